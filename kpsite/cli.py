@@ -1,0 +1,59 @@
+"""The `kpsite` command. Only the chosen subcommand's module is imported, so it starts fast."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from corpus.errors import InputError
+
+# name: (module in kpsite.commands, summary). A module has `configure(parser)` and `run(args)`.
+COMMANDS = {
+    "serve": ("serve", "run the site and a worker"),
+    "worker": ("worker", "run one more worker"),
+    "import": ("import_files", "import files into a collection"),
+    "backup": ("backup", "copy all stored data to one file"),
+    "restore": ("restore", "bring a backup back"),
+    "manage": ("manage", "run a Django management command"),
+    "convert": ("convert", "print the documents in files, as an import would read them"),
+    "extract": ("extract", "find each document's keyphrases"),
+    "contrast": ("contrast", "find the phrases that set members apart from their peers"),
+    "experts": ("experts", "rank authors by how well they fit a text"),
+    "evaluate": ("evaluate", "score predictions against gold keyphrases"),
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = Parser(prog="kpsite", description="Keyphrases of documents, researchers and courses.")
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, (module_name, summary) in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        if argv and argv[0] == name:
+            module = import_module(f"kpsite.commands.{module_name}")
+            module.configure(subparser)
+            subparser.set_defaults(run=module.run)
+    return parser.parse_args(argv)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        args = parse(sys.argv[1:] if argv is None else argv)
+        status = args.run(args) or 0
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        # The reader has gone, as with `| head`. Python would complain when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (InputError, OSError) as error:
+        print(f"kpsite: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
