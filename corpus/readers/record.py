@@ -39,6 +39,7 @@ class Record:
     language: str = ""
     """An ISO 639-1 code that overrides detection."""
     split: str = ""
+    file: str = ""
     line: int = 0
     """Where the record starts in its file, counted from 1; 0 if the file is one document."""
 

@@ -1,0 +1,82 @@
+"""From a file's row to a record: the one place where every format's values are cleaned."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+from corpus.errors import InputError
+from corpus.readers import limits
+from corpus.readers.authors import as_authors, with_scopus_ids
+from corpus.readers.columns import Choices, Row, map_columns
+from corpus.readers.keywords import move_keyword_line
+from corpus.readers.record import Record
+from corpus.readers.values import as_doi, as_items, as_phrases, as_text, as_year, one_line
+
+T = TypeVar("T")
+LANGUAGE_CODE = re.compile(r"([a-z]{2})(?:[-_]\w+)?")
+
+
+def to_record(row: Row, file: str, choices: Choices) -> Record:
+    mapping = map_columns(row, choices)
+
+    def each(name: str, clean: Callable[[Any], T]) -> Iterator[T]:
+        return filter(None, (clean(row.cells[column]) for column in mapping.get(name, ())))
+
+    def first(name: str, clean: Callable[[Any], T], default: T) -> T:
+        return next(each(name, clean), default) if name in mapping else default
+
+    record = Record(
+        id=first("id", one_line, ""),
+        title=first("title", one_line, ""),
+        abstract="\n\n".join(dict.fromkeys(each("abstract", as_text))),
+        body="\n\n".join(dict.fromkeys(each("body", as_text))),
+        authors=first("authors", as_authors, []),
+        year=first("year", as_year, None),
+        tags=list(dict.fromkeys(tag for tags in each("tags", as_phrases) for tag in tags)),
+        keyphrases=first("keyphrases", as_phrases, []),
+        keyphrases_by=first("keyphrases_by", _by_annotator, {}),
+        gold_stems=first("gold_stems", _alternatives, []),
+        keyword_line=first("keyword_line", as_text, ""),
+        doi=first("doi", as_doi, ""),
+        language=first("language", _language, ""),
+        split=first("split", one_line, ""),
+        file=file,
+        line=row.line,
+    )
+    if ids := first("author_ids", as_text, ""):
+        record.authors = with_scopus_ids(record.authors, ids)
+    return finish(record)
+
+
+def finish(record: Record) -> Record:
+    """Check a record against the limits, hide its keyword line, and see that it has an id."""
+    length = len(record.title) + len(record.abstract) + len(record.body)
+    if not length:
+        raise InputError("it has no title, abstract or text")
+    if length > limits.DOCUMENT_CHARACTERS:
+        raise InputError(
+            f"it has {length:,} characters; the limit is {limits.DOCUMENT_CHARACTERS:,}"
+        )
+    if max(len(record.id), len(record.doi)) > limits.ID_CHARACTERS:
+        raise InputError(f"its id or DOI is longer than {limits.ID_CHARACTERS} characters")
+    move_keyword_line(record)
+    if not record.doi and record.id.startswith("10."):
+        record.doi = as_doi(record.id)
+    record.id = record.id or record.doi or hashlib.sha256(record.text.encode()).hexdigest()[:12]
+    return record
+
+
+def _by_annotator(value: object) -> dict[str, list[str]]:
+    if not isinstance(value, dict):
+        return {}
+    return {one_line(name): as_phrases(phrases) for name, phrases in value.items()}
+
+
+def _alternatives(value: object) -> list[list[str]]:
+    return [as_phrases(forms if isinstance(forms, list) else [forms]) for forms in as_items(value)]
+
+
+def _language(value: object) -> str:
+    """Only a code overrides detection: a database's "English" may describe just the abstract."""
+    return match[1] if (match := LANGUAGE_CODE.fullmatch(as_text(value).lower())) else ""

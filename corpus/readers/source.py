@@ -1,0 +1,117 @@
+"""A file to read, wherever it came from: a path, an upload or a member of an archive."""
+
+import gzip
+import io
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import IO, cast
+
+from corpus.errors import InputError
+from corpus.readers import limits
+
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+"""With more to choose from, short Western European text is taken for Central European."""
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    """What people call the file. It is shown and gives the format, but is never opened."""
+    content: Path | bytes
+    neighbours: Mapping[str, "Source"] = field(default_factory=dict, repr=False, compare=False)
+    """The files that came with it, by name, where a benchmark's answers may be."""
+
+    @classmethod
+    def of(cls, file: "Source | Path | str") -> "Source":
+        if isinstance(file, Source):
+            return file
+        path = Path("/dev/stdin" if file == "-" else file)
+        if path.is_fifo() or path.is_char_device() or path.is_socket():
+            with path.open("rb") as pipe:  # Readers look at the start twice, which a pipe forbids.
+                return cls(str(file), _read_whole(pipe))
+        return cls(str(file), path)
+
+    @property
+    def plain_name(self) -> PurePosixPath:
+        return PurePosixPath(self.name.removesuffix(".gz"))
+
+    @property
+    def suffix(self) -> str:
+        return self.plain_name.suffix.lower()
+
+    @property
+    def stem(self) -> str:
+        """The id of a file that is one document: `C-1` for `test/C-1.txt.final`."""
+        return PurePosixPath(self.plain_name.name.removesuffix(".final")).stem
+
+    @property
+    def size(self) -> int:
+        return self.content.stat().st_size if isinstance(self.content, Path) else len(self.content)
+
+    def open(self) -> IO[bytes]:
+        """The bytes, unpacked if the file is gzipped."""
+        if self.size > limits.FILE_BYTES:
+            raise InputError(limits.too_large(limits.FILE_BYTES))
+        file = self._open_packed()
+        packed = file.read(2) == b"\x1f\x8b"
+        file.seek(0)
+        if not packed:
+            return file
+        file.close()
+        target = self.content if isinstance(self.content, Path) else io.BytesIO(self.content)
+        return cast(IO[bytes], gzip.open(target))
+
+    def _open_packed(self) -> IO[bytes]:
+        if isinstance(self.content, Path):
+            return self.content.open("rb")
+        return io.BytesIO(self.content)
+
+    def head(self, size: int = 4096) -> bytes:
+        with self.open() as file:
+            return file.read(size)
+
+    def read(self) -> bytes:
+        with self.open() as file:
+            return _read_whole(file)
+
+    def text(self) -> str:
+        return "".join(self.lines(most=limits.WHOLE_FILE_BYTES))
+
+    def lines(self, encoding: str = "", most: int = 0) -> Iterator[str]:
+        """Each line, ending in LF. Bytes that do not decode come as lone surrogates."""
+        most = most or limits.UNPACKED_BYTES
+        read = 0
+        with io.TextIOWrapper(self.open(), encoding or self._encoding(), "surrogateescape") as file:
+            while line := file.readline(limits.LINE_CHARACTERS):
+                read += len(line)
+                if len(line) == limits.LINE_CHARACTERS:
+                    raise InputError(f"a line is over the limit of {len(line):,} characters")
+                if read > most:
+                    raise InputError(limits.too_large(most, "the text"))
+                yield line.removeprefix("\ufeff")
+
+    def _encoding(self) -> str:
+        from charset_normalizer import from_bytes
+
+        match = from_bytes(self._sample(), cp_isolation=ENCODINGS).best()
+        if match is None:
+            raise InputError("this is not text, or its encoding is unknown; save it as UTF-8")
+        return match.encoding
+
+    def _sample(self) -> bytes:
+        """The first stretch that tells encodings apart, so that a large file is never held."""
+        with self.open() as file:
+            while file.tell() < limits.UNPACKED_BYTES and (block := file.read(limits.MEGABYTE)):
+                if not block.isascii():
+                    return block + file.readline(limits.LINE_CHARACTERS).rstrip(b"\n")
+        return b""
+
+
+def _read_whole(file: IO[bytes]) -> bytes:
+    content = io.BytesIO()
+    while block := file.read(limits.MEGABYTE):
+        content.write(block)
+        if content.tell() > limits.WHOLE_FILE_BYTES:
+            raise InputError(limits.too_large(limits.WHOLE_FILE_BYTES))
+    return content.getvalue()

@@ -1,0 +1,121 @@
+"""From whatever a cell or a JSON field holds to clean text, lists, years and DOIs."""
+
+import ast
+import json
+import re
+import unicodedata
+from contextlib import suppress
+from functools import lru_cache
+from urllib.parse import unquote
+
+from corpus.errors import InputError
+
+PLACEHOLDERS = {
+    "[no abstract available]", "[no author name available]", "[no title available]",
+    "[no author id available]", "[anonymous]", "n/a", "#n/a", "[]",
+}  # fmt: skip
+DOI = re.compile(r"\b10\.\d{4,9}/\S+")
+YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|2[01]\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
+BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
+
+
+@lru_cache(maxsize=1024)
+def column_key(heading: str) -> str:
+    """`Course_Title`, `course title` and `courseTitle` are one heading."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFC", heading).casefold()))
+
+
+def as_text(value: object) -> str:
+    """Text that any database can store. A list becomes one paragraph for each item."""
+    if isinstance(value, str):
+        text = _storable(value).strip()
+        if len(text) < 30 and text.lower() in PLACEHOLDERS:
+            return ""
+        return as_text(items) if (items := _written_list(text)) else text
+    if isinstance(value, list):
+        return "\n\n".join(filter(None, map(as_text, value)))
+    if isinstance(value, dict):
+        return "\n\n".join(filter(None, map(as_text, value.values())))
+    if isinstance(value, float):
+        return "" if value != value else str(int(value) if value.is_integer() else value)
+    return "" if value is None else str(value)
+
+
+def _storable(text: str) -> str:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in text:
+        text = text.replace("\0", " ")
+    if text.isascii():
+        return text
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise InputError("it holds a broken character; save the file as UTF-8") from None
+    return unicodedata.normalize("NFC", text)
+
+
+def one_line(value: object) -> str:
+    return " ".join(as_text(value).split())
+
+
+def _written_list(text: str) -> list | None:
+    """The items of a cell such as `['a', 'b']`, which is how scripts write lists into tables."""
+    if text.startswith(("['", '["', "[{")) and text.endswith("]"):
+        for parse in (json.loads, ast.literal_eval):
+            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                if isinstance(items := parse(text), list):
+                    return items
+    return None
+
+
+def as_items(value: object, commas: bool = True) -> list:
+    """A list as it is; a cell split at the strongest separator that it uses."""
+    if isinstance(value, list):
+        return value
+    if not isinstance(value, str):
+        return [] if value is None or value != value else [value]
+    if (items := _written_list(value.strip())) is not None:
+        return items
+    text = as_text(value)
+    for separators in (";；", "|", "•·", "\n", ",，、" if commas else ""):
+        if len(items := _split_outside_brackets(text, separators)) > 1:
+            return items
+    return [text] if text else []
+
+
+def _split_outside_brackets(text: str, separators: str) -> list[str]:
+    if not any(separator in text for separator in separators):
+        return [text]
+    balanced = sum(text.count(mark) * step for mark, step in BRACKETS.items()) == 0
+    items, start, depth = [], 0, 0
+    for mark in re.finditer(f"[{separators}()\\[\\]]", text):
+        if mark[0] in BRACKETS:
+            depth += BRACKETS[mark[0]] * balanced
+        elif depth <= 0:
+            items.append(text[start : mark.start()])
+            start = mark.end()
+    return [*items, text[start:]]
+
+
+def as_phrases(value: object) -> list[str]:
+    return list(dict.fromkeys(filter(None, (one_line(_label(item)) for item in as_items(value)))))
+
+
+def _label(item: object) -> object:
+    if isinstance(item, dict):
+        return next(filter(None, map(item.get, ("phrase", "display_name", "name", "tag"))), "")
+    return item
+
+
+def as_year(value: object) -> int | None:
+    """The year of a date in any spelling. A spreadsheet may have grouped its digits."""
+    text = re.sub(r"^([12])[,.'’\s](\d{3})\b", r"\1\2", as_text(value))
+    return int(match[1]) if (match := YEAR.search(text)) else None
+
+
+def as_doi(value: object) -> str:
+    """Bare and in lower case, since DOIs ignore case."""
+    text = as_text(value)
+    match = DOI.search(unquote(text) if "://" in text else text)
+    return match[0].rstrip(".,;").lower() if match else ""
