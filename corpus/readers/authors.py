@@ -1,11 +1,13 @@
 """People in a cell or a list. Names keep the spelling and the order that the file gives them."""
 
 import re
+from dataclasses import replace
 
 from corpus.readers.record import Author
-from corpus.readers.values import as_items, as_text, one_line
+from corpus.readers.values import as_items, as_text, column_key, one_line
 
 ORCID = re.compile(r"\d{4}-\d{4}-\d{4}-\d{3}[\dX]")
+NAMED_ORCID = re.compile(rf"([^;/]{{1,100}})/({ORCID.pattern})")
 SCOPUS_ID = re.compile(r"(.+?) \((\d{6,})\)")
 AND = re.compile(r",?\s+(?:and|&)\s+")
 SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|Ph\.?D|M\.?D)\.?")
@@ -35,9 +37,13 @@ def as_authors(value: object) -> list[Author]:
     return [author for author in map(_author, items) if author.name]
 
 
-def with_scopus_ids(authors: list[Author], ids: object) -> list[Author]:
-    """Scopus lists ids in a column of their own, in the order of the names."""
-    numbers = re.findall(r"\d{6,}", as_text(ids))
+def with_ids(authors: list[Author], ids: str) -> list[Author]:
+    """Web of Science lists ORCIDs after names; Scopus lists its ids in the order of the names."""
+    if orcids := {column_key(name): orcid for name, orcid in NAMED_ORCID.findall(ids)}:
+        return [
+            replace(author, orcid=orcids.get(column_key(author.name), "")) for author in authors
+        ]
+    numbers = re.findall(r"\d{6,}", ids)
     if len(numbers) != len(authors):
         return authors
     return [
@@ -106,9 +112,10 @@ def _is_one_name(text: str) -> bool:
 def _split_run_together(text: str) -> list[str]:
     """Springer writes "Ann LeeBo Chen": a capital inside a middle word starts the next name."""
     names, start = [], 0
-    for word in re.finditer(r"(?<= )([^\W\d_][\w'’-]*?[^\W\d_A-Z])(?=[^\W\d_a-z]\S* )", text):
-        seam = word.end()
-        if text[seam - 1].islower() and text[seam].isupper() and word[1] not in JOINED_PREFIXES:
-            names.append(text[start:seam])
-            start = seam
+    for word in re.finditer(r"(?<= )\S+(?= )", text):
+        for seam in range(word.start() + 1, word.end()):
+            prefix = text[max(start, word.start()) : seam]
+            if text[seam - 1].islower() and text[seam].isupper() and prefix not in JOINED_PREFIXES:
+                names.append(text[start:seam])
+                start = seam
     return [HONORIFICS.sub("", name) for name in (*names, text[start:])]

@@ -1,16 +1,99 @@
 """The files inside folders and ZIP archives."""
 
 import re
+import shutil
+import tempfile
+import zipfile
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from pathlib import Path
 
+from corpus.errors import InputError
+from corpus.readers import limits
+from corpus.readers.failures import explain
 from corpus.readers.record import Refusal
 from corpus.readers.source import Source
 
-CLUTTER = re.compile(r"\..+|__MACOSX|~\$.*|Thumbs\.db|desktop\.ini")
+CLUTTER = re.compile(r"(?:^|/)(?:\.[^./][^/]*|__MACOSX|~\$[^/]*|Thumbs\.db|desktop\.ini)(?:/|$)")
 """What operating systems and editors leave beside people's files."""
 
+Found = Iterator[Source | Refusal]
 
-def unbundle(files: Iterable[Source | Path | str]) -> Iterator[Source | Refusal]:
+
+def unbundle(files: Iterable[Source | Path | str], cleanup: ExitStack) -> Found:
+    """Every single file. Those unpacked from archives last until `cleanup` closes."""
     for file in files:
-        yield Source.of(file)
+        try:
+            for source in _in_folder(Source.of(file)):
+                if source.suffix == ".zip":
+                    yield from Unpacker(cleanup).unpack(source)
+                else:
+                    yield source
+        except (InputError, OSError) as error:
+            yield Refusal(str(file), 0, explain(error))
+
+
+def _in_folder(source: Source) -> list[Source]:
+    folder = source.content
+    if not (isinstance(folder, Path) and folder.is_dir()):
+        return [source]
+    sources = [
+        Source(str(path), path, bundled=True)
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and not CLUTTER.search(path.relative_to(folder).as_posix())
+    ]
+    if not sources:
+        raise InputError("the folder is empty")
+    return sources
+
+
+class Unpacker:
+    """One archive and those inside it, which share its limits.
+
+    Members are written under numbers: their own paths only ever name them in messages.
+    """
+
+    def __init__(self, cleanup: ExitStack) -> None:
+        self.folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="kpsite-")))
+        self.files = self.bytes = self.written = 0
+
+    def unpack(self, source: Source, depth: int = 1) -> Found:
+        try:
+            with source.open() as file, zipfile.ZipFile(file) as archive:
+                for member in self._members(archive, depth):
+                    yield from self._extract(archive, member, source.name, depth)
+        except zipfile.BadZipFile:
+            yield Refusal(source.name, 0, "the ZIP is damaged or cut short")
+        except Exception as error:
+            yield Refusal(source.name, 0, explain(error))
+
+    def _members(self, archive: zipfile.ZipFile, depth: int) -> list[zipfile.ZipInfo]:
+        members = [m for m in archive.infolist() if not (m.is_dir() or CLUTTER.search(m.filename))]
+        self.files += len(members)
+        # zipfile never gives more of a member than the size that the archive declares.
+        self.bytes += sum(member.file_size for member in members)
+        if not members:
+            raise InputError("the ZIP is empty")
+        if depth > limits.ARCHIVE_DEPTH:
+            raise InputError(f"archives are nested deeper than the limit of {limits.ARCHIVE_DEPTH}")
+        if self.files > limits.ARCHIVE_FILES:
+            raise InputError(f"the ZIP holds more files than the limit of {limits.ARCHIVE_FILES:,}")
+        if self.bytes > limits.UNPACKED_BYTES:
+            raise InputError(limits.too_large(limits.UNPACKED_BYTES, "unpacked, the ZIP"))
+        return sorted(members, key=lambda member: member.filename)
+
+    def _extract(
+        self, archive: zipfile.ZipFile, member: zipfile.ZipInfo, parent: str, depth: int
+    ) -> Found:
+        self.written += 1
+        path = self.folder / str(self.written)
+        source = Source(f"{parent}/{member.filename}".replace("\\", "/"), path, bundled=True)
+        try:
+            if member.flag_bits & 1:
+                raise InputError("it is locked with a password; make a ZIP without one")
+            with archive.open(member) as packed, path.open("wb") as unpacked:
+                shutil.copyfileobj(packed, unpacked)
+        except Exception as error:
+            yield Refusal(source.name, 0, explain(error))
+            return
+        yield from self.unpack(source, depth + 1) if source.suffix == ".zip" else [source]

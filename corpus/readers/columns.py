@@ -13,7 +13,7 @@ FIELDS = {
     "abstract": "Abstract or description",
     "body": "Full text",
     "authors": "Authors",
-    "author_ids": "Scopus author ids",
+    "author_ids": "Authors' Scopus ids or ORCIDs",
     "year": "Year",
     "keyphrases": "Supplied keyphrases",
     "tags": "Tags",
@@ -32,8 +32,8 @@ Choices = Mapping[str, str]
 class Vocabulary:
     """The headings that a format has for each field, best first, separated by commas."""
 
-    def __init__(self, **headings: str) -> None:
-        self.fields = {
+    def __init__(self, base: "Vocabulary | None" = None, **headings: str) -> None:
+        self.fields: dict[str, str] = (base.fields if base else {}) | {
             column_key(heading): name
             for name, listed in headings.items()
             for heading in listed.split(",")
@@ -53,9 +53,10 @@ USUAL = Vocabulary(
     body="body, text, full text, body text, paper text, content, contents, document, "
     "course summary, syllabus, course content, learning outcomes, outcomes, objectives, "
     "learning objectives, what you will learn",
-    authors="author details, author full names, af, authors, author names, author, author s, au, creators, "
+    authors="author details, author full names, af, authors, author names, author, author s, "
+    "au, creators, "
     "creator, instructors, instructor, lecturers, lecturer, teachers, auteurs, autoren, autores",
-    author_ids="author s id",
+    author_ids="author s id, oi, orcids",
     year="year, publication year, py, pub year, year published, date, publication date, "
     "date of publication, published, issued, jahr, année, año",
     keyphrases="keyphrases, author keywords, de, keywords, keyword, keyphrase, skills, "

@@ -1,68 +1,103 @@
 """The way in for every file, whether it comes by the browser, the API or a command."""
 
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 
 from corpus.errors import InputError
 from corpus.readers import limits
+from corpus.readers.answers import Answers, beside, is_answer_file
 from corpus.readers.bundles import unbundle
 from corpus.readers.columns import Choices, Row, map_columns
 from corpus.readers.failures import explain
-from corpus.readers.formats import format_of
+from corpus.readers.formats import READABLE, Format, format_of
 from corpus.readers.record import Record, Refusal
-from corpus.readers.rows import to_record
+from corpus.readers.rows import NoText, to_record
 from corpus.readers.source import Source
 from corpus.readers.survey import Survey
 
 TEXT_FIELDS = frozenset({"title", "abstract", "body"})
+ABOUT_THE_FOLDER = re.compile(r"readme|licen[cs]e", re.IGNORECASE)
+
+Items = Iterator[Record | Refusal]
 
 
 def read_files(
     files: Iterable[Source | Path | str],
     choices: Choices | None = None,
     survey: Survey | None = None,
-) -> Iterator[Record | Refusal]:
+) -> Items:
     """The records of files, folders and archives, in order. Bad input is yielded, not raised."""
-    for source in unbundle(files):
-        if isinstance(source, Refusal):
-            yield source
-            continue
+    with ExitStack() as cleanup:
+        sources = []
+        for found in unbundle(files, cleanup):
+            if isinstance(found, Refusal):
+                yield found
+            else:
+                sources.append(found)
+        texts, answers = _part_texts_from_answers(sources)
+        reader = _Reader(choices or {}, survey, answers)
+        for source in texts:
+            yield from reader.read(source)
+        yield from answers.unused()
+
+
+def _part_texts_from_answers(sources: list[Source]) -> tuple[list[Source], Answers]:
+    # Krapivin's .abstr files repeat the start of its .txt files.
+    repeats = {f"{source.name[:-4]}.abstr" for source in sources if source.name.endswith(".txt")}
+    texts = [text for text in sources if not is_answer_file(text) and text.name not in repeats]
+    nearby = [answer for text in texts if not text.bundled for answer in beside(text)]
+    return texts, Answers(filter(is_answer_file, sources), nearby)
+
+
+@dataclass
+class _Reader:
+    choices: Choices
+    survey: Survey | None
+    answers: Answers
+
+    def read(self, source: Source) -> Items:
         try:
-            yield from _read_file(source, choices or {}, survey)
+            if source.bundled and self.answers and ABOUT_THE_FOLDER.fullmatch(source.stem):
+                yield Refusal(source.name, 0, "passed over: it describes the benchmark", aside=True)
+            elif file_format := format_of(source):
+                yield from self._records(source, file_format)
+            else:
+                cause = f"{source.suffix} files cannot be read; these can: {READABLE}"
+                yield Refusal(source.name, 0, cause, aside=source.bundled)
         except Exception as error:  # Whatever one file does to its reader, the others go on.
             yield Refusal(source.name, 0, explain(error))
 
+    def _records(self, source: Source, file_format: Format) -> Items:
+        empty = True
+        unmapped_sheets = set()
+        for row in file_format.read(source):
+            empty = False
+            if isinstance(row, Refusal):
+                yield row
+                continue
+            if self.survey is not None:
+                self.survey.note(row, self.choices)
+            name = f"{source.name}, sheet {row.sheet}" if row.sheet else source.name
+            if not file_format.fixed_columns or TEXT_FIELDS & map_columns(row, self.choices).keys():
+                yield self._record(row, source, name)
+            elif row.sheet not in unmapped_sheets:
+                unmapped_sheets.add(row.sheet)
+                yield Refusal(name, 0, _no_text_column(row))
+        if empty:
+            raise InputError("there are no documents in it")
 
-def _read_file(
-    source: Source, choices: Choices, survey: Survey | None
-) -> Iterator[Record | Refusal]:
-    file_format = format_of(source)
-    empty = True
-    unmapped_sheets = set()
-    for row in file_format.read(source):
-        empty = False
-        if isinstance(row, Refusal):
-            yield row
-            continue
-        if survey is not None:
-            survey.note(row, choices)
-        name = f"{source.name}, sheet {row.sheet}" if row.sheet else source.name
-        if not file_format.fixed_columns or TEXT_FIELDS & map_columns(row, choices).keys():
-            yield _record(row, source, name, choices)
-        elif row.sheet not in unmapped_sheets:
-            unmapped_sheets.add(row.sheet)
-            yield Refusal(name, 0, _no_text_column(row))
-    if empty:
-        raise InputError("there are no documents in it")
-
-
-def _record(row: Row, source: Source, name: str, choices: Choices) -> Record | Refusal:
-    if not row.line:
-        row.cells.setdefault("id", source.stem[: limits.ID_CHARACTERS])
-    try:
-        return to_record(row, name, choices)
-    except (InputError, RecursionError) as error:
-        return Refusal(name, row.line, explain(error))
+    def _record(self, row: Row, source: Source, name: str) -> Record | Refusal:
+        try:
+            if not row.line:
+                row.cells |= {"id": source.stem[: limits.ID_CHARACTERS]}
+                row.cells |= self.answers.cells_for(source)
+            return to_record(row, name, self.choices)
+        except (InputError, RecursionError) as error:
+            stub = isinstance(error, NoText) and row.line > 0
+            return Refusal(name, row.line, explain(error), aside=stub)
 
 
 def _no_text_column(row: Row) -> str:

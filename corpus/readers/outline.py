@@ -1,6 +1,7 @@
 """Find the title, the abstract and the body in a document's running text."""
 
 import re
+from typing import Any, NamedTuple
 
 ABSTRACT = re.compile(
     r"^[^\S\n]*(?:A ?(?i:b ?s ?t ?r ?a ?c ?t)|R(?i:ésumé)|Zusammenfassung|Resumen)"
@@ -12,13 +13,28 @@ FIRST_SECTION = re.compile(
     r"|(?:1|I)\.?[^\S\n]+[A-Z][^\n.,]{2,60})[^\S\n]*$",
     re.MULTILINE,
 )
+REFERENCES = re.compile(
+    r"(?:[\dIVX]+\.?\s*)?(?:r ?eferences?(?: and notes| cited| list)?|bibliograph(?:y|ie)|références"
+    r"|literature cited|works cited|literatur(?:verzeichnis)?|referencias)[.:]?",
+    re.IGNORECASE,
+)
+BLOCKS_ABOVE_TITLE = 10
 FRONT_MATTER = 6000
 LONGEST_ABSTRACT = 6000
 LONGEST_TITLE = 200
 
 
+class Block(NamedTuple):
+    text: str
+    level: int = 0
+    """1 for the highest heading, and 0 for a paragraph."""
+
+
 def split_text(text: str) -> dict[str, str]:
-    title, rest = split_title(text.strip())
+    text = text.strip()
+    title, rest = split_title(text)
+    if not title and (heading := ABSTRACT.search(text, 0, FRONT_MATTER)) and heading.start():
+        title, rest = _split_wrapped_title(text)
     return {"title": title, **split_abstract(rest)}
 
 
@@ -37,8 +53,21 @@ def split_title(text: str) -> tuple[str, str]:
     return ("", text) if is_prose or runs_on else (first, rest)
 
 
+def _split_wrapped_title(text: str) -> tuple[str, str]:
+    """A text with an "Abstract" heading is a paper, and starts with its title."""
+    title, _, rest = text.partition("\n")
+    while len(title) <= LONGEST_TITLE and (rest[:1].islower() or _ends_mid_phrase(title.strip())):
+        line, _, rest = rest.partition("\n")
+        if not line.strip():
+            break
+        title += f" {line}"
+    return (title, rest) if len(title) <= LONGEST_TITLE else ("", text)
+
+
 def _ends_mid_phrase(line: str) -> bool:
-    return bool(re.search(r"(?:-|\b(?:a|an|the|of|in|on|to|by|for|and|with|from|is|are))$", line))
+    return bool(
+        re.search(r"(?:[-:]|\b(?:a|an|the|of|in|on|to|by|for|and|with|from|is|are))$", line)
+    )
 
 
 def split_abstract(text: str) -> dict[str, str]:
@@ -52,3 +81,36 @@ def split_abstract(text: str) -> dict[str, str]:
         return {"body": text}
     before, after = text[: heading.start()].strip(), rest[end.start() :].strip()
     return {"abstract": rest[: end.start()], "body": f"{before}\n\n{after}"}
+
+
+def split_blocks(blocks: list[Block], title: str = "") -> dict[str, Any]:
+    """For formats that mark their headings. The reference list is left out."""
+    place = _title_place(blocks, title)
+    if place is not None:
+        title, blocks = blocks[place].text, blocks[:place] + blocks[place + 1 :]
+    parts: dict[str, list[str]] = {"abstract": [], "body": [], "references": []}
+    part = "body"
+    for block in blocks:
+        if REFERENCES.fullmatch(block.text):
+            part = "references"
+        elif block.level and ABSTRACT.fullmatch(f"{block.text}\n") and not parts["abstract"]:
+            part = "abstract"
+        else:
+            part = "body" if block.level else part
+            parts[part].append(block.text)
+    abstract, body = "\n\n".join(parts["abstract"]), "\n\n".join(parts["body"])
+    if 0 < len(abstract) <= LONGEST_ABSTRACT:
+        return {"title": title, "abstract": abstract, "body": body}
+    return {"title": title, **split_abstract(f"{abstract}\n\n{body}")}
+
+
+def _title_place(blocks: list[Block], declared: str) -> int | None:
+    early = blocks[:BLOCKS_ABOVE_TITLE]
+    if declared:
+        return next((i for i, block in enumerate(early) if block.text == declared), None)
+    levels = [block.level for block in early]
+    if 1 in levels:
+        return levels.index(1)
+    if len(early) > 1 and not FIRST_SECTION.match(early[0].text):
+        return 0 if split_title(f"{early[0].text}\n\n{early[1].text}")[0] else None
+    return None

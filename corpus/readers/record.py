@@ -55,6 +55,8 @@ class Refusal:
     file: str
     line: int
     cause: str
+    aside: bool = False
+    """It was never meant as a document, like a logo in a ZIP: worth saying, but no failure."""
 
     def __str__(self) -> str:
         return f"{self.file}{f', line {self.line}' if self.line else ''}: {self.cause}"

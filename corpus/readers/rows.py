@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from corpus.errors import InputError
 from corpus.readers import limits
-from corpus.readers.authors import as_authors, with_scopus_ids
+from corpus.readers.authors import as_authors, with_ids
 from corpus.readers.columns import Choices, Row, map_columns
 from corpus.readers.keywords import move_keyword_line
 from corpus.readers.record import Record
@@ -15,6 +15,10 @@ from corpus.readers.values import as_doi, as_items, as_phrases, as_text, as_year
 
 T = TypeVar("T")
 LANGUAGE_CODE = re.compile(r"([a-z]{2})(?:[-_]\w+)?")
+
+
+class NoText(InputError):
+    """Reference managers export empty stubs, so such a record is no fault of its file."""
 
 
 def to_record(row: Row, file: str, choices: Choices) -> Record:
@@ -45,7 +49,7 @@ def to_record(row: Row, file: str, choices: Choices) -> Record:
         line=row.line,
     )
     if ids := first("author_ids", as_text, ""):
-        record.authors = with_scopus_ids(record.authors, ids)
+        record.authors = with_ids(record.authors, ids)
     return finish(record)
 
 
@@ -53,7 +57,9 @@ def finish(record: Record) -> Record:
     """Check a record against the limits, hide its keyword line, and see that it has an id."""
     length = len(record.title) + len(record.abstract) + len(record.body)
     if not length:
-        raise InputError("it has no title, abstract or text")
+        raise NoText(
+            f"{f'record {record.id[:60]}' if record.id else 'it'} has no title, abstract or text"
+        )
     if length > limits.DOCUMENT_CHARACTERS:
         raise InputError(
             f"it has {length:,} characters; the limit is {limits.DOCUMENT_CHARACTERS:,}"

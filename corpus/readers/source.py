@@ -2,8 +2,8 @@
 
 import gzip
 import io
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
@@ -19,8 +19,8 @@ class Source:
     name: str
     """What people call the file. It is shown and gives the format, but is never opened."""
     content: Path | bytes
-    neighbours: Mapping[str, "Source"] = field(default_factory=dict, repr=False, compare=False)
-    """The files that came with it, by name, where a benchmark's answers may be."""
+    bundled: bool = False
+    """Whether it was found in a folder or an archive, and not picked by itself."""
 
     @classmethod
     def of(cls, file: "Source | Path | str") -> "Source":
@@ -75,8 +75,8 @@ class Source:
         with self.open() as file:
             return _read_whole(file)
 
-    def text(self) -> str:
-        return "".join(self.lines(most=limits.WHOLE_FILE_BYTES))
+    def text(self, most: int = 0) -> str:
+        return "".join(self.lines(most=most or limits.WHOLE_FILE_BYTES))
 
     def lines(self, encoding: str = "", most: int = 0) -> Iterator[str]:
         """Each line, ending in LF. Bytes that do not decode come as lone surrogates."""
@@ -88,7 +88,7 @@ class Source:
                 if len(line) == limits.LINE_CHARACTERS:
                     raise InputError(f"a line is over the limit of {len(line):,} characters")
                 if read > most:
-                    raise InputError(limits.too_large(most, "the text"))
+                    raise InputError(f"the text is longer than the limit of {most:,} characters")
                 yield line.removeprefix("\ufeff")
 
     def _encoding(self) -> str:

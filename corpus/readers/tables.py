@@ -22,6 +22,8 @@ Cells = tuple[int, list[str]]
 ROWS_SEARCHED = 40
 LINES_SAMPLED = 400
 DELIMITER_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+SCOPUS_FUNDING = "Funding Text 1"
+"""Scopus gives a row one cell for each of its funding texts, whatever the header says."""
 FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@])")
 
 
@@ -139,8 +141,13 @@ def under_header(
     for row in rows:
         if isinstance(row, Refusal):
             yield row
-        elif any(row[1][width:]):
-            cause = f"the row has {len(row[1])} cells, but the header has {width}; check its quotes"
-            yield Refusal(source.name, row[0], cause)
-        elif row[1] != header:
-            yield row[0], row[1][:width] + [""] * (width - len(row[1]))
+            continue
+        line, cells = row
+        if len(cells) > width and SCOPUS_FUNDING in header:
+            place = header.index(SCOPUS_FUNDING) + 1
+            del cells[place : place + len(cells) - width]
+        if any(cells[width:]):
+            cause = f"the row has {len(cells)} cells, but the header has {width}; check its quotes"
+            yield Refusal(source.name, line, cause)
+        elif cells != header:
+            yield line, cells[:width] + [""] * (width - len(cells))

@@ -117,5 +117,5 @@ def as_year(value: object) -> int | None:
 def as_doi(value: object) -> str:
     """Bare and in lower case, since DOIs ignore case."""
     text = as_text(value)
-    match = DOI.search(unquote(text) if "://" in text else text)
+    match = DOI.search(unquote(text.replace("&", " ")) if "://" in text else text)
     return match[0].rstrip(".,;").lower() if match else ""

@@ -39,7 +39,7 @@ class Inputs:
         self, files: Sequence[str], choices: Choices | None = None, survey: Survey | None = None
     ) -> None:
         self.files, self.choices, self.survey = files, choices, survey
-        self.refused = 0
+        self.read = self.refused = 0
 
     @classmethod
     def from_args(cls, args: argparse.Namespace) -> "Inputs":
@@ -48,12 +48,13 @@ class Inputs:
     def __iter__(self) -> Iterator[Record]:
         for item in read_files(self.files, self.choices, self.survey):
             if isinstance(item, Refusal):
-                self.refused += 1
+                self.refused += not item.aside
                 say(item)
             else:
+                self.read += 1
                 yield item
 
     @property
     def status(self) -> int:
         """The command's exit status, once the records have been read."""
-        return 1 if self.refused else 0
+        return 1 if self.refused or not self.read else 0

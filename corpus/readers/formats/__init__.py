@@ -27,15 +27,28 @@ class Format:
         return import_module(f"{__name__}.{self.module}").read(source)
 
 
+TABLE_HEADER = r"\APT\t[A-Z]{2}\t|\A(?=.*\t)(?:.{0,40}\t)?(?i:title|abstract|text)[\t\n]"
 FORMATS = (
     Format("JSON", "json_records", ".jsonl .ndjson .json", r'\A\s*(\[\s*)?\{\s*"[^"\n]*"\s*:'),
-    Format("Table", "table", ".csv .tsv .tab .xlsx .xlsm .xlsb .xls .ods", fixed_columns=True),
-    Format("Text", "text", ".text"),
+    Format("CSV", "table", ".csv .tsv .tab", TABLE_HEADER, fixed_columns=True),
+    Format("Excel", "table", ".xlsx .xlsm .xlsb .xls .ods", fixed_columns=True),
+    Format("PDF", "pdf", ".pdf", r"\A\s*%PDF-"),
+    Format("DOCX", "word", ".docx"),
+    Format("HTML", "web_page", ".html .htm .xhtml", r"\A\s*<(?i:!doctype html|html)"),
+    Format("Markdown", "markdown", ".md .markdown .qmd .rmd"),
+    Format("RIS", "ris", ".ris", r"^TY {1,2}- "),
+    Format("MEDLINE", "medline", ".nbib .medline", r"^PMID- *\d"),
+    Format("Web of Science", "web_of_science", ".ciw .isi", r"^PT [A-Z]\s*^[A-Z][A-Z0-9] "),
+    Format(
+        "BibTeX", "bibtex", ".bib .bibtex", r"\A(?:.{0,80}\n+){0,5}? *@\w+ *\{[^,=]*,\s*[\w-]+ *="
+    ),
+    Format("text", "text", ".text .abstr"),
 )
+READABLE = ", ".join([*(known.label for known in FORMATS), "ZIP"])
 UNTELLING_SUFFIXES = ("", ".txt", ".final", ".dat")
 
 
-def format_of(source: Source) -> Format:
+def format_of(source: Source) -> Format | None:
     for known in FORMATS:
         if source.suffix in known.suffixes.split():
             return known
@@ -44,7 +57,4 @@ def format_of(source: Source) -> Format:
     for known in FORMATS:
         if known.opening and re.search(known.opening, start, re.MULTILINE):
             return known
-    if source.suffix in UNTELLING_SUFFIXES or source.suffix[1:].isdigit():
-        return FORMATS[-1]
-    labels = ", ".join(known.label for known in FORMATS)
-    raise InputError(f"{source.suffix} files cannot be read; these can: {labels}")
+    return FORMATS[-1] if source.suffix in UNTELLING_SUFFIXES else None

@@ -3,22 +3,29 @@
 from collections import Counter
 from itertools import chain, islice
 
-from corpus.readers.columns import USUAL, Row
-from corpus.readers.formats import Rows
+from corpus.readers.columns import USUAL, Row, Vocabulary
+from corpus.readers.formats import Rows, web_of_science
 from corpus.readers.record import Refusal
 from corpus.readers.source import Source
 from corpus.readers.tables import ROWS_SEARCHED, Table, read_tables, under_header
+
+DIALECTS = (
+    ({"PT", "TI"}, web_of_science.VOCABULARY),
+    ({"Author Names", "Source"}, Vocabulary(USUAL, year="source", doi="open url link")),  # Embase
+)
+"""Tables known by these columns, in which a heading such as "ID" or "Source" has its own sense."""
 
 
 def read(source: Source) -> Rows:
     for found in read_tables(source, USUAL.fields):
         table = found if found.header else _with_own_headings(source, found)
         columns = _distinct(table.header)
+        vocabulary = next((v for signs, v in DIALECTS if signs <= set(columns)), USUAL)
         for row in table.rows:
             if isinstance(row, Refusal):
                 yield row
             else:
-                yield Row(row[0], dict(zip(columns, row[1], strict=True)), sheet=table.sheet)
+                yield Row(row[0], dict(zip(columns, row[1], strict=True)), vocabulary, table.sheet)
 
 
 def _with_own_headings(source: Source, table: Table) -> Table:

@@ -1,0 +1,46 @@
+"""Markdown, with the YAML front matter that Pandoc, Quarto and Jekyll put above it."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from corpus.errors import InputError
+from corpus.readers import limits
+from corpus.readers.columns import Row
+from corpus.readers.formats import Rows, web_page
+from corpus.readers.isolation import isolated
+from corpus.readers.outline import split_blocks
+from corpus.readers.source import Source
+
+FRONT_MATTER = re.compile(r"\s*---[^\S\n]*\n(\w[^\n]*:.*?)\n(?:---|\.\.\.)[^\S\n]*$", re.S | re.M)
+
+
+def read(source: Source) -> Rows:
+    text = source.text(most=2 * limits.DOCUMENT_CHARACTERS)
+    return (Row(0, cells) for cells in isolated(parse, text.encode(errors="replace")))
+
+
+def parse(content: bytes) -> Iterator[dict[str, Any]]:
+    from markdown_it import MarkdownIt
+
+    text = content.decode()
+    front = FRONT_MATTER.match(text)
+    declared = _declared(front[1]) if front else {}
+    html = (
+        MarkdownIt().enable(["table", "strikethrough"]).render(text[front.end() if front else 0 :])
+    )
+    cells = split_blocks(
+        web_page.blocks_of(web_page.page_of(html.encode())), str(declared.get("title", ""))
+    )
+    yield declared | {name: value for name, value in cells.items() if value}
+
+
+def _declared(front_matter: str) -> dict[str, Any]:
+    import yaml
+
+    try:
+        # The base loader builds only text, lists and mappings: "no" stays a word.
+        fields = yaml.load(front_matter, yaml.BaseLoader)
+    except yaml.YAMLError as error:
+        raise InputError(f"its front matter is not YAML: {' '.join(str(error).split())}") from None
+    return fields if isinstance(fields, dict) else {}

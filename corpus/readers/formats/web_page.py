@@ -1,0 +1,87 @@
+"""A saved web page: its main text, and the citation data that publishers put in its head."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from corpus.readers.columns import Row
+from corpus.readers.formats import Rows
+from corpus.readers.isolation import isolated
+from corpus.readers.outline import Block, split_blocks
+from corpus.readers.source import Source
+
+NOT_TEXT = (
+    "//script | //style | //noscript | //template | //svg | //nav | //footer | //button | //select"
+    " | //iframe | //annotation | //*[@hidden] | //*[@role='navigation'] | //*[@role='banner']"
+    " | //*[self::header or self::aside][not(.//h1 or ancestor::article or ancestor::main)]"
+)
+INLINE = frozenset(
+    ["a", "abbr", "b", "bdi", "bdo", "big", "br", "cite", "code", "data", "del", "dfn", "em", "font", "i", "img", "ins", "kbd", "label", "mark", "math", "mi", "mn", "mo", "mrow", "msub", "msup", "q", "s", "samp", "semantics", "small", "span", "strike", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr"]
+)
+META = {
+    "title": ("citation_title", "dc.title"),
+    "abstract": ("citation_abstract", "dcterms.abstract"),
+    "authors": ("citation_author", "citation_authors", "dc.creator", "author"),
+    "year": ("citation_publication_date", "citation_date", "dc.date"),
+    "keyphrases": ("citation_keywords", "citation_keyword", "dc.subject", "keywords"),
+    "doi": ("citation_doi", "dc.identifier"),
+}
+
+
+def read(source: Source) -> Rows:
+    return (Row(0, cells) for cells in isolated(parse, source.text().encode(errors="replace")))
+
+
+def parse(content: bytes) -> Iterator[dict[str, Any]]:
+    page = page_of(content)
+    declared = _meta(page)
+    cells = split_blocks(blocks_of(_main(page)), declared.get("title") or "")
+    cells["title"] = cells["title"] or page.findtext("head/title")
+    yield declared | {name: value for name, value in cells.items() if value}
+
+
+def page_of(content: bytes) -> Any:
+    import lxml.html
+
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
+    page = lxml.html.document_fromstring(content if content.strip() else b"<p>", parser)
+    for element in page.xpath(NOT_TEXT):
+        element.drop_tree()
+    return page
+
+
+def _meta(page: Any) -> dict[str, Any]:
+    values: dict[str, list[str]] = {}
+    for meta in page.xpath("//meta[@name and @content]"):
+        values.setdefault(meta.get("name").lower(), []).append(meta.get("content"))
+    found = {field: next(filter(None, map(values.get, names)), []) for field, names in META.items()}
+    return {
+        field: ";".join(items) if field in ("authors", "keyphrases") else items[0]
+        for field, items in found.items()
+        if items
+    }
+
+
+def _main(page: Any) -> Any:
+    for path in ("//main | //*[@role='main']", "//article", "//body"):
+        if len(found := page.xpath(path)) == 1:
+            return found[0]
+    return page
+
+
+def blocks_of(root: Any) -> list[Block]:
+    from lxml.etree import iterwalk
+
+    blocks: list[Block] = []
+    pieces: list[str] = []
+    level = 0
+    for event, element in iterwalk(root, events=("start", "end")):
+        if element.tag not in INLINE:
+            if text := " ".join("".join(pieces).split()):
+                blocks.append(Block(text, level))
+            pieces.clear()
+            if re.fullmatch(r"h[1-6]", element.tag):
+                level = int(element.tag[1]) if event == "start" else 0
+        following = element.text if event == "start" else element.tail
+        pieces.append((" " if element.tag == "br" else "") + (following or ""))
+    return blocks

@@ -1,0 +1,1 @@
+"""From the glyphs of a PDF to a paper: title, authors, abstract and running text."""

@@ -1,0 +1,128 @@
+"""Lines joined into paragraphs and headings, across columns and pages."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+from corpus.readers.keywords import LABEL
+from corpus.readers.outline import ABSTRACT, FIRST_SECTION, REFERENCES
+from corpus.readers.papers.glyphs import MARK
+from corpus.readers.papers.lines import Line, commonest_size
+
+SENTENCE_END = re.compile(rf"[.!?:][\"”’)\]{MARK}]*$")
+CAPTION = re.compile(r"(?:Fig(?:ure|\.)|Table|TABLE|FIGURE|Algorithm) ?[\dIVX]+ ?[.:|]")
+WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+BROKEN_WORD = re.compile(r"([^\W\d_]+)-\n([^\W\d_]+)")
+SAME_SIZE = 0.45
+
+
+@dataclass
+class Paragraph:
+    lines: list[Line]
+
+    @property
+    def first(self) -> Line:
+        return self.lines[0]
+
+    @property
+    def size(self) -> float:
+        return commonest_size(self.lines)
+
+    @property
+    def text(self) -> str:
+        """With its line breaks, which `Speller.mend` takes out."""
+        return "\n".join(" ".join(line.text.replace(MARK, " ").split()) for line in self.lines)
+
+    def is_heading(self, body_size: float) -> bool:
+        text = self.text
+        if len(self.lines) > 3 or len(text) > 120 or not re.search(r"[^\W\d_]{3}", text):
+            return False
+        stands_out = self.first.bold or self.size > body_size + 0.7 or text.isupper()
+        return stands_out or _is_known_heading(text)
+
+
+def _is_known_heading(text: str) -> bool:
+    introduction = FIRST_SECTION.fullmatch(text) and "introduction" in text.lower()
+    return bool(introduction or REFERENCES.fullmatch(text) or ABSTRACT.fullmatch(f"{text}\n"))
+
+
+def paragraphs_of(lines: list[Line]) -> list[Paragraph]:
+    steps = [
+        step
+        for above, below in pairwise(lines)
+        if 0.9 < (step := (below.baseline - above.baseline) / above.size) < 2.6
+    ]
+    leading = median(steps) if steps else 1.2
+    paragraphs: list[Paragraph] = []
+    for line in lines:
+        if paragraphs and _continues(paragraphs[-1], line, leading):
+            paragraphs[-1].lines.append(line)
+        else:
+            paragraphs.append(Paragraph([line]))
+    return paragraphs
+
+
+def _continues(paragraph: Paragraph, line: Line, leading: float) -> bool:
+    last = paragraph.lines[-1]
+    step = (line.baseline - last.baseline) / last.size
+    if abs(line.size - last.size) > SAME_SIZE or step > 1.3 * leading or step < -0.8:
+        return False
+    if line.page != last.page or line.right < last.left or _starts_afresh(line, last):
+        return False
+    if step < 0.5:
+        return True
+    short = last.right < max(line.right, paragraph.first.right) - 3 * last.size
+    if last.bold != line.bold and (short or (line.bold and SENTENCE_END.search(last.text))):
+        return False
+    indented = line.left > last.left + 0.6 * line.size
+    return not (SENTENCE_END.search(last.text) and (indented or short))
+
+
+def _starts_afresh(line: Line, last: Line) -> bool:
+    labelled = line.text[0].isupper() and (LABEL.match(line.text) or ABSTRACT.match(line.text))
+    return bool(labelled) or _is_known_heading(line.text) or _is_known_heading(last.text)
+
+
+def running_text(paragraphs: Iterable[Paragraph], size: float) -> list[str]:
+    """A sentence that a column's end, a caption or a footnote interrupts is put together again."""
+    texts: list[str] = []
+    unfinished = None
+    for paragraph in paragraphs:
+        text = paragraph.text
+        heading = paragraph.is_heading(size) and paragraph.size > size - SAME_SIZE
+        if not heading and (abs(paragraph.size - size) > SAME_SIZE or CAPTION.match(text)):
+            texts.append(text)
+            continue
+        if unfinished is not None and not heading and text[:1].islower():
+            texts[unfinished] += f"\n{text}"
+        else:
+            unfinished = len(texts)
+            texts.append(text)
+        if heading or SENTENCE_END.search(text[-8:]):
+            unfinished = None
+    return texts
+
+
+class Speller:
+    """Knows the paper's own words, and so whether a hyphen at a line's end belongs to one."""
+
+    def __init__(self, lines: Iterable[Line]) -> None:
+        whole = BROKEN_WORD.sub(" ", "\n".join(line.text for line in lines)).lower()
+        compounds = [word.split("-") for word in set(WORD.findall(whole))]
+        self.words = {part for parts in compounds for part in parts}
+        self.pairs = {pair for parts in compounds for pair in pairwise(parts)}
+
+    def mend(self, text: str) -> str:
+        text = re.sub(r"(?<=\S-)\n", "", BROKEN_WORD.sub(self._rejoin, text))
+        return re.sub(r" (?=[,.;](?: |$))", "", " ".join(text.split()))
+
+    def _rejoin(self, match: re.Match[str]) -> str:
+        head, tail = match[1].lower(), match[2].lower()
+        if head + tail in self.words:
+            return match[1] + match[2]
+        both_words = {head, tail} <= self.words and min(len(head), len(tail)) > 2
+        changes_case = match[1][-1].isupper() != match[2][0].isupper()
+        compound = (head, tail) in self.pairs or both_words or changes_case
+        return f"{match[1]}{'-' * compound}{match[2]}"
