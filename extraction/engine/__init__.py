@@ -1,0 +1,1 @@
+"""From a record to its candidate phrases, shared by every method."""

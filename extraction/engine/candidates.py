@@ -1,0 +1,156 @@
+"""The noun phrases of a text, each with all of its occurrences."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from extraction.engine.hashes import Hashes, hash_keys
+from extraction.engine.roles import Roles
+from extraction.text.tokens import Flags, Indexes, Span, Tokens, after, before
+from extraction.text.vocabulary import Shape
+
+LONGEST_PHRASE = 5
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """In order of first occurrence. Arrays have an entry for each candidate, up to `owners`.
+
+    From there they have one for each occurrence: those of candidate `i` are `bounds[i]` up to
+    `bounds[i + 1]`, in the order of the text.
+    """
+
+    tokens: Tokens
+    hashes: Hashes
+    bounds: Indexes
+    owners: Indexes
+    starts: Indexes
+    stops: Indexes
+    sound: Flags
+    """The words are used as a noun phrase here, and not, say, as a subject and its verb."""
+    opens: Flags
+    """No modifier stands before the occurrence."""
+    closes: Flags
+    """No noun follows the occurrence."""
+
+    def __len__(self) -> int:
+        return len(self.hashes)
+
+    @cached_property
+    def counts(self) -> Indexes:
+        return np.diff(self.bounds)
+
+    @cached_property
+    def firsts(self) -> Indexes:
+        return self.starts[self.bounds[:-1]]
+
+    @cached_property
+    def lengths(self) -> Indexes:
+        return self.stops[self.bounds[:-1]] - self.firsts
+
+    @cached_property
+    def whole(self) -> Flags:
+        return self.sound & self.opens & self.closes
+
+    @cached_property
+    def whole_counts(self) -> Indexes:
+        return self.count(self.whole)
+
+    @cached_property
+    def keys(self) -> list[str]:
+        keys, stops = self.tokens.word_keys, self.firsts + self.lengths
+        return [
+            " ".join(keys[a:b]) for a, b in zip(self.firsts.tolist(), stops.tolist(), strict=True)
+        ]
+
+    def count(self, chosen: Flags) -> Indexes:
+        """For each candidate, how many of its occurrences are chosen."""
+        return np.bincount(self.owners[chosen], minlength=len(self))
+
+    def key(self, candidate: int) -> str:
+        first = self.firsts[candidate]
+        return self.tokens.key(first, first + self.lengths[candidate])
+
+    def phrase(self, candidate: int) -> str:
+        shown = self._shown[candidate]
+        return self.tokens.spelling(self.starts[shown], self.stops[shown])
+
+    def spans(self, candidate: int) -> tuple[Span, ...]:
+        own = slice(self.bounds[candidate], self.bounds[candidate + 1])
+        starts, ends = self.tokens.starts[self.starts[own]], self.tokens.ends[self.stops[own] - 1]
+        return tuple(zip(starts.tolist(), ends.tolist(), strict=True))
+
+    @cached_property
+    def _shown(self) -> Indexes:
+        """The occurrence whose spelling is shown: the first whole one that has fewest capitals.
+
+        Titles, headings and the starts of sentences add capitals that are not the phrase's own.
+        """
+        shapes = self.tokens.shapes
+        capitals = np.concatenate(
+            ([0], np.cumsum(2 * (shapes != Shape.LOWER) + (shapes == Shape.UPPER)))
+        )
+        cost = 4 * (capitals[self.stops] - capitals[self.starts]) + ~self.whole + ~self.sound
+        # One stray "bayesian" or "nasa" should not outweigh the usual spelling.
+        plain = capitals[self.stops] == capitals[self.starts]
+        rare = 5 * self.count(plain) < self.count(self.tokens.joined[self.starts])
+        cost += 100 * (plain & rare[self.owners])
+        total = len(cost)
+        return np.minimum.reduceat(cost * total + np.arange(total), self.bounds[:-1]) % total
+
+
+def word_runs(tokens: Tokens, roles: Roles) -> tuple[Indexes, Indexes, Hashes, Flags]:
+    """Every run of usable words, with one connector at most: start, stop, hash, is a noun phrase."""
+    word_hashes, shifts = (values[tokens.ids] for values in hash_keys(tokens.keys))
+    runs_on = np.append(tokens.joined & (roles.usable | roles.connector), False)
+    starts = np.flatnonzero(roles.usable)
+    hashes, sound = word_hashes[starts], roles.first[starts]
+    connectors = np.zeros(len(starts), np.intp)
+    alone = tokens.is_word[starts]
+    found = [(starts[alone], starts[alone] + 1, hashes[alone], (sound & roles.last[starts])[alone])]
+    for length in range(1, LONGEST_PHRASE):
+        going = np.flatnonzero(runs_on[starts + length])
+        starts = starts[going]
+        new = starts + length
+        links = roles.connector[new]
+        hashes = hashes[going] * shifts[new] + word_hashes[new]
+        connectors = connectors[going] + links
+        sound = sound[going] & np.where(links, roles.last[new - 1], roles.modifier[new])
+        ends = ~links & (connectors <= 1)
+        found.append((starts[ends], new[ends] + 1, hashes[ends], (sound & roles.last[new])[ends]))
+    starts, stops, hashes, sound = map(np.concatenate, zip(*found, strict=True))
+    return starts, stops, hashes, sound
+
+
+def find_candidates(
+    tokens: Tokens, roles: Roles, main_end: int, is_stopped: Callable[[Indexes, Indexes], Flags]
+) -> Candidates:
+    """The runs that are a noun phrase at least once before token `main_end`."""
+    starts, stops, hashes, sound = word_runs(tokens, roles)
+    keep = ~is_stopped(starts, stops)
+    starts, stops, hashes, sound = starts[keep], stops[keep], hashes[keep], sound[keep]
+    distinct, groups = np.unique(hashes, return_inverse=True)
+    places = starts * (LONGEST_PHRASE + 1) + stops - starts
+    first_places = np.full(len(distinct), np.iinfo(np.intp).max)
+    np.minimum.at(first_places, groups, places)
+    chosen = np.flatnonzero(np.bincount(groups[sound & (starts < main_end)]))
+    chosen = chosen[np.argsort(first_places[chosen])]
+    numbers = np.full(len(distinct), -1)
+    numbers[chosen] = np.arange(len(chosen))
+    owners = numbers[groups]
+    order = np.flatnonzero(owners >= 0)
+    order = order[np.argsort(owners[order] * len(tokens) + starts[order])]
+    owners, starts, stops = owners[order], starts[order], stops[order]
+    return Candidates(
+        tokens,
+        hashes=distinct[chosen],
+        bounds=np.searchsorted(owners, np.arange(len(chosen) + 1)),
+        owners=owners,
+        starts=starts,
+        stops=stops,
+        sound=sound[order],
+        opens=~(tokens.joined & before(roles.likely_modifier))[starts],
+        closes=~after(tokens.joined & roles.likely_noun)[stops - 1],
+    )

@@ -1,0 +1,109 @@
+"""The interface that every method is called through.
+
+A method's module defines `VERSION` and `prepare(settings, model)`, which returns a function from a
+`Document` to its keyphrases. One that learns from a collection also defines
+`fit(documents, settings, gold)`, which returns that `model` as plain bytes.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from importlib import import_module
+from types import ModuleType
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpus.errors import InputError
+from corpus.readers.record import Record
+from extraction.engine.document import Document
+from extraction.methods.results import Keyphrase, Provenance, Result
+from extraction.methods.settings import Settings
+from extraction.text.languages import LANGUAGES
+
+Rank = Callable[[Document], list[Keyphrase]]
+Gold = Sequence[Sequence[str]]
+COMMON_OPTIONS = ("top", "stop_phrases", "language")
+DEFAULTS = Settings()
+
+NO_TEXT = "There is no text."
+NO_PHRASES = "No phrases were found."
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    label: str
+    summary: str
+    module: str
+    options: tuple[str, ...] = ()
+    """The settings that it reads, beside `COMMON_OPTIONS`."""
+    needs_fit: Callable[[Settings], bool] = lambda settings: False
+    needs_gold: bool = False
+
+    @property
+    def code(self) -> ModuleType:
+        return import_module(self.module)
+
+    def fit(self, records: Iterable[Record], settings: Settings, gold: Gold | None = None) -> bytes:
+        """Learn from a whole collection. `gold` has the phrases of each record, in their order."""
+        documents = (_document(record, settings) for record in records)
+        return bytes(self.code.fit(documents, settings, gold))
+
+    def extract(
+        self, records: Iterable[Record], settings: Settings = DEFAULTS, model: bytes | None = None
+    ) -> Iterator[Result]:
+        return map(self.extractor(settings, model), records)
+
+    def extractor(
+        self, settings: Settings = DEFAULTS, model: bytes | None = None
+    ) -> Callable[[Record], Result]:
+        """Loads the model once. A record that the function refuses does not affect the next."""
+        if model is None and self.needs_fit(settings):
+            raise InputError(f"{self.label} has to be fitted on a collection first.")
+        rank: Rank = self.code.prepare(settings, model)
+        provenance = self.provenance(settings, model)
+
+        def extract(record: Record) -> Result:
+            document = _document(record, settings)
+            notice = _obstacle(document)
+            keyphrases = [] if notice else rank(document)
+            notice = notice or ("" if keyphrases else NO_PHRASES)
+            return Result(record.id, document.language, keyphrases, notice, provenance)
+
+        return extract
+
+    def provenance(self, settings: Settings, model: bytes | None = None) -> Provenance:
+        values = settings.to_dict()
+        used = {name: values[name] for name in (*COMMON_OPTIONS, *self.options)}
+        fitted = f"+{sha256(model).hexdigest()[:8]}" if model else ""
+        return Provenance(self.name, used, f"{self.code.VERSION}{fitted}", settings.seed)
+
+
+def _document(record: Record, settings: Settings) -> Document:
+    return Document(record, settings.language, settings.stop_phrases)
+
+
+def _obstacle(document: Document) -> str:
+    if document.text.isspace():
+        return NO_TEXT
+    if not document.supported:
+        *names, last = LANGUAGES.values()
+        return (
+            f"The language of this text ({document.language}) is not supported. If it is in "
+            f"{', '.join(names)} or {last}, set its language."
+        )
+    return "" if len(document.tokens) else NO_PHRASES
+
+
+def best_candidates(
+    document: Document, scores: NDArray, settings: Settings, auto: int = 10
+) -> list[Keyphrase]:
+    """The candidates with the highest finite scores. Of equals, the earlier comes first."""
+    candidates = document.candidates
+    order = np.argsort(-scores, kind="stable")
+    chosen = order[np.isfinite(scores[order])][: settings.limit(auto)]
+    return [
+        Keyphrase(candidates.phrase(i), candidates.key(i), float(scores[i]), candidates.spans(i))
+        for i in chosen.tolist()
+    ]

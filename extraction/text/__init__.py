@@ -1,0 +1,1 @@
+"""Words, phrase keys, languages and matching: the one treatment of text for the whole product."""

@@ -1,0 +1,57 @@
+"""Each language's way to bring the inflected forms of a word together.
+
+Snowball's stemmers for English and the Romance languages also strip derivation, which makes one
+word of "university" and "universe". Those languages get rules for number (and gender) alone.
+"""
+
+import re
+from collections.abc import Callable
+
+import Stemmer
+
+from extraction.text.plurals import singular
+
+Stem = Callable[[str], str]
+SHORTEST_INFLECTED = 4
+
+
+def _by_endings(*rules: tuple[str, str]) -> Stem:
+    """Applies the first rule whose ending fits."""
+    compiled = [(re.compile(f"(?:{ending})$"), replacement) for ending, replacement in rules]
+
+    def stem(word: str) -> str:
+        for ending, replacement in compiled if len(word) >= SHORTEST_INFLECTED else ():
+            stemmed, found = ending.subn(replacement, word)
+            if found:
+                return stemmed
+        return word
+
+    return stem
+
+
+def snowball(algorithm: str) -> Stem:
+    # A Stemmer may not be shared between threads, and one without a cache is cheap to make.
+    return lambda word: str(Stemmer.Stemmer(algorithm, 0).stemWord(word))
+
+
+_STEMMERS: dict[str, Stem] = {
+    "en": singular,
+    "fr": _by_endings(("(?<=eau)x", ""), ("(?<=..)aux", "al"), ("(?<=[eo]u)x|s", "")),
+    "es": _by_endings(("ces?", "z"), ("ión|iones", "ion"), ("(?<=[dlnrjy])es?|s", "")),
+    "pt": _by_endings(
+        ("ões|ães", "ão"),
+        ("(?<=..)ais", "al"),
+        ("éis|(?<=v)eis", "el"),
+        ("óis", "ol"),
+        ("ns", "m"),
+        ("(?<=[rz])es?|s", ""),
+    ),
+    "it": _by_endings(("(?<=[cg])h[ei]|i?[aeio]", "")),
+    "de": snowball("german"),
+    "nl": snowball("dutch_porter"),
+}
+
+
+def stemmer(language: str) -> Stem:
+    """Takes a folded word. The words of an unsupported language are left as they are."""
+    return _STEMMERS.get(language, str)

@@ -1,0 +1,159 @@
+"""The tokeniser. A text becomes arrays, so that later stages need no loop over its words."""
+
+import re
+from collections.abc import Container
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import repeat
+
+import numpy as np
+from numpy.typing import NDArray
+
+from extraction.text.gaps import STRONGEST_IN_PHRASE, Gap, classify
+from extraction.text.vocabulary import Shape, describe
+from extraction.text.words import fold, mend, word_pattern
+
+Indexes = NDArray[np.intp]
+Flags = NDArray[np.bool_]
+Span = tuple[int, int]
+
+# A line this much shorter than its neighbours was ended by its author, not by the margin.
+SHORT_LINE = 0.7
+WRAPPED_WIDTHS = range(30, 200)
+_SPACES = re.compile(r"\s+")
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """The words of a text. A hyphenated compound is one word, and punctuation is a gap.
+
+    `spellings`, `folded` and `keys` have an entry for each distinct word. The arrays have one for
+    each token: `ids` points into those lists, and `gaps` tells what comes before the token.
+    """
+
+    text: str
+    language: str
+    spellings: list[str]
+    folded: tuple[str, ...]
+    keys: tuple[str, ...]
+    ids: Indexes
+    starts: Indexes
+    ends: Indexes
+    gaps: NDArray[np.uint8]
+    shapes: NDArray[np.uint8]
+    is_stop: Flags
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def joined(self) -> Flags:
+        """Whether a phrase can run on into this token from the one before."""
+        return self.gaps <= STRONGEST_IN_PHRASE
+
+    @cached_property
+    def sentences(self) -> Indexes:
+        return np.cumsum(self.gaps >= Gap.SENTENCE) - 1
+
+    @cached_property
+    def is_word(self) -> Flags:
+        return self.shapes <= Shape.MIXED
+
+    @cached_property
+    def words(self) -> list[str]:
+        return [self.folded[i] for i in self.ids.tolist()]
+
+    @cached_property
+    def word_keys(self) -> list[str]:
+        return [self.keys[i] for i in self.ids.tolist()]
+
+    def among(self, words: Container[str]) -> Flags:
+        """For each token, whether its folded form is one of these."""
+        return np.fromiter(map(words.__contains__, self.folded), bool, len(self.folded))[self.ids]
+
+    def span(self, first: int, stop: int) -> Span:
+        return int(self.starts[first]), int(self.ends[stop - 1])
+
+    def key(self, first: int, stop: int) -> str:
+        return " ".join([self.keys[i] for i in self.ids[first:stop].tolist()])
+
+    def spelling(self, first: int, stop: int) -> str:
+        """The text's own spelling of these tokens, on one line."""
+        parts = [self.spellings[self.ids[first]]]
+        for token in range(first + 1, stop):
+            between = self.text[self.ends[token - 1] : self.starts[token]]
+            parts += _SPACES.sub(" ", between), self.spellings[self.ids[token]]
+        return "".join(parts)
+
+
+def tokenise(text: str, language: str = "en", title_length: int = 0) -> Tokens:
+    """A line end in the first `title_length` characters is always a wrap."""
+    pieces = word_pattern(language).split(text)
+    offsets = np.cumsum(np.fromiter(map(len, pieces), np.intp, len(pieces)))
+    starts, ends = offsets[:-1:2], offsets[1::2]
+    written, ids = _number(pieces[1::2])
+    spellings = _mend_all(written, language)
+    words = list(map(describe, spellings, repeat(language)))
+    folded, keys, traits = zip(*words, strict=True) if words else ((), (), ())
+    shapes, listed, abbreviated, dotted = (
+        np.frombuffer(b"".join(traits), np.uint8).reshape(-1, 4).T[:, ids]
+    )
+    gaps = np.frombuffer(bytearray(map(classify, pieces[:-1:2])), np.uint8)
+    if words:
+        _settle_full_stops(gaps, shapes, abbreviated, dotted)
+        _settle_line_ends(gaps, shapes, ends, text, title_length)
+        gaps[0] = Gap.PARAGRAPH
+    is_stop = listed.astype(bool) & ~_is_lone_acronym(shapes)
+    return Tokens(text, language, spellings, folded, keys, ids, starts, ends, gaps, shapes, is_stop)
+
+
+def before(values: NDArray, fill: int = 0) -> NDArray:
+    """For each token, the value of the one before it."""
+    return np.concatenate((np.full(min(1, len(values)), fill, values.dtype), values[:-1]))
+
+
+def after(values: NDArray, fill: int = 0) -> NDArray:
+    """For each token, the value of the one after it."""
+    return np.concatenate((values[1:], np.full(min(1, len(values)), fill, values.dtype)))
+
+
+def _number(words: list[str]) -> tuple[list[str], Indexes]:
+    distinct = list(dict.fromkeys(words))
+    numbers = dict(zip(distinct, range(len(distinct)), strict=True))
+    return distinct, np.fromiter(map(numbers.__getitem__, words), np.intp, len(words))
+
+
+def _mend_all(written: list[str], language: str) -> list[str]:
+    whole = "".join(written)
+    if whole.isascii() and whole.isprintable():
+        return written
+    seen = set(map(fold, written))
+    return [w if w.isascii() and w.isalnum() else mend(w, language, seen) for w in written]
+
+
+def _settle_full_stops(
+    gaps: NDArray, shapes: NDArray, abbreviated: NDArray, dotted: NDArray
+) -> None:
+    gaps[(gaps == Gap.SENTENCE) & (before(abbreviated) > 0)] = Gap.PUNCTUATION
+    # The last dot of "U.S." may also be a full stop.
+    gaps[(gaps <= Gap.WRAP) & (before(dotted) > 0) & (shapes != Shape.LOWER)] = Gap.PUNCTUATION
+
+
+def _settle_line_ends(
+    gaps: NDArray, shapes: NDArray, ends: Indexes, text: str, title_length: int
+) -> None:
+    """Tell the end of a heading or a list item from a hard wrap inside a sentence."""
+    wraps = np.flatnonzero((gaps == Gap.WRAP) & (ends > title_length))
+    if not len(wraps):
+        return
+    lengths = np.fromiter(map(len, text.splitlines(keepends=True)), np.intp)
+    lines = np.searchsorted(np.cumsum(lengths), ends[wraps - 1], side="right")
+    width = int(np.sort(lengths[lines])[len(lines) * 3 // 4])
+    ended = lengths[lines] < SHORT_LINE * width if width in WRAPPED_WIDTHS else True
+    gaps[wraps[ended & (shapes[wraps] != Shape.LOWER)]] = Gap.SENTENCE
+
+
+def _is_lone_acronym(shapes: NDArray) -> Flags:
+    """Among ordinary words, "IT" and "WHO" are names. In a heading in capitals they are not."""
+    upper = shapes == Shape.UPPER
+    return upper & ~before(upper) & ~after(upper)

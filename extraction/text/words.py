@@ -1,0 +1,87 @@
+"""What one word is, and how its spelling is mended and folded."""
+
+import re
+import unicodedata
+from collections.abc import Container
+from functools import cache
+
+from extraction.text.languages import ELIDING
+from extraction.text.lexicon import english_tags
+
+# `\w` leaves out combining accents and the soft hyphen, which belong to the word around them.
+_LETTERS = r"[^\W_]++(?:[\u0300-\u036f\u00ad]++[^\W_]*+)*+"
+_LINE_END = r"[ \t]*+(?:\r\n?|\n)[ \t]*+"
+_WORD = r"""
+    (?: {start} | (?<![\w.]) \. (?=(?i:net)\b) )
+    {letters}
+    (?:
+        (?=[-‐‑–'’&_./\#+ \t\r\n])
+        (?: [-‐‑–&_]                                    # COVID-19, R&D
+          | (?<=[^\W\d]) [-‐] {line_end} | (?<=\u00ad) {line_end}
+          | \. (?![A-ZÀ-Þ][a-zß-ÿ])                     # Node.js, 802.11; not "end.Start"
+          | (?<=[A-Z]) / (?=[A-Z]+\b)                   # TCP/IP
+          | \# (?=[a-z])                                # a ligature that a PDF lost: "e#ect"
+          | \+\+ (?=[-\d]) -? | (?<=[^\W\d]) [+\#*] -   # C++11, B+-tree
+          {apostrophe}
+        )
+        {letters}
+    )*+
+    (?: (?=[+\#*.])
+        (?: \+\+ | \+ (?![\w(]) | (?<=\b[A-Za-z]) [\#*] (?!\w) | (?<=\.[A-Za-z]) \. )
+    )?
+"""
+_WRAP = re.compile(rf"([-‐\u00ad]){_LINE_END}")
+_LAST_PIECE = re.compile(r"[^\W_]*$")
+_FIRST_PIECE = re.compile(r"[^\W_]*")
+_PLAIN = str.maketrans({"’": "'", "‐": "-", "‑": "-", "–": "-", "\u00ad": None})
+_LIGATURES = str.maketrans(
+    {"\u00ad": None} | {c: unicodedata.normalize("NFKC", c) for c in "ﬀﬁﬂﬃﬄﬅﬆ"}
+)
+
+
+@cache
+def word_pattern(language: str) -> re.Pattern[str]:
+    """Matches one word, as its only group. The "s" of a possessive is left to the gap."""
+    elides = language in ELIDING
+    pattern = _WORD.format(
+        letters=_LETTERS,
+        line_end=_LINE_END,
+        start="" if elides else r"(?<!\w['’](?=[sS]\b))",
+        apostrophe="" if elides else r"| ['’] (?![sS]\b)",
+    )
+    return re.compile(f"({pattern})", re.VERBOSE)
+
+
+def fold(word: str) -> str:
+    """Lower case, with plain letters, hyphens and apostrophes."""
+    if word.isascii():
+        return word.lower()
+    return unicodedata.normalize("NFKC", word.translate(_PLAIN)).lower()
+
+
+def mend(word: str, language: str, seen: Container[str] = ()) -> str:
+    """A word as it would be typed: on one line, without ligatures.
+
+    `seen` holds the folded words of the same text, which show whether a hyphen at a line end is
+    the word's own ("real-time") or the typesetter's ("re-charge").
+    """
+    head, *rest = _WRAP.split(word.translate(_LIGATURES) if "\u00ad" not in word else word)
+    for hyphen, tail in zip(rest[::2], rest[1::2], strict=True):
+        keep = hyphen != "\u00ad" and _owns_hyphen(head, tail, language, seen)
+        head += f"-{tail}" if keep else tail
+    return head.translate(_LIGATURES)
+
+
+def _owns_hyphen(head: str, tail: str, language: str, seen: Container[str]) -> bool:
+    if fold(head + tail) in seen:
+        return False
+    if fold(f"{head}-{tail}") in seen:
+        return True
+    left, right = _LAST_PIECE.findall(head)[0], _FIRST_PIECE.findall(tail)[0]
+    if not (left + right).isalpha() or left.isupper() != right.isupper() or right.istitle():
+        return True
+    known = english_tags() if language == "en" else {}
+    left, right = fold(left), fold(right)
+    if left + right in known:
+        return False
+    return all(len(piece) > 2 and (piece in known or piece in seen) for piece in (left, right))
