@@ -1,11 +1,12 @@
 """Words with their vectors, wherever those were trained."""
 
-import io
 import json
 from collections.abc import Iterable, Sequence
 from typing import Self
 
 import numpy as np
+
+from extraction.arrays import pack, unpack
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -50,11 +51,9 @@ class WordVectors:
     def to_bytes(self) -> bytes:
         # As JSON, since numpy would pad every word to the length of the longest.
         words = np.frombuffer(json.dumps(self.words).encode(), dtype=np.uint8)
-        file = io.BytesIO()
-        np.savez(file, words=words, matrix=self.matrix)
-        return file.getvalue()
+        return pack(words=words, matrix=self.matrix)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        with np.load(io.BytesIO(data)) as arrays:
-            return cls(json.loads(arrays["words"].tobytes()), arrays["matrix"])
+        arrays = unpack(data)
+        return cls(json.loads(arrays["words"].tobytes()), arrays["matrix"])
