@@ -1,6 +1,7 @@
 """The way in for every file, whether it comes by the browser, the API or a command."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -38,8 +39,10 @@ def read_files(
             else:
                 sources.append(found)
         texts, answers = _part_texts_from_answers(sources)
-        reader = _Reader(choices or {}, survey, answers)
-        for source in texts:
+        reader = _Reader(choices or {}, survey, answers, _ids(texts))
+        for done, source in enumerate(texts):
+            if survey:
+                survey.files_read, survey.files = done, len(texts)
             yield from reader.read(source)
         yield from answers.unused()
 
@@ -52,11 +55,23 @@ def _part_texts_from_answers(sources: list[Source]) -> tuple[list[Source], Answe
     return texts, Answers(filter(is_answer_file, sources), nearby)
 
 
+def _ids(sources: list[Source]) -> dict[str, str]:
+    """A file that is one document is known by its name, and by its folder if the name recurs."""
+    stems = Counter(source.stem for source in sources)
+    return {
+        source.name: source.stem
+        if stems[source.stem] == 1
+        else "/".join(source.plain_name.parts[-2:])
+        for source in sources
+    }
+
+
 @dataclass
 class _Reader:
     choices: Choices
     survey: Survey | None
     answers: Answers
+    ids: dict[str, str]
 
     def read(self, source: Source) -> Items:
         try:
@@ -92,7 +107,7 @@ class _Reader:
     def _record(self, row: Row, source: Source, name: str) -> Record | Refusal:
         try:
             if not row.line:
-                row.cells |= {"id": source.stem[: limits.ID_CHARACTERS]}
+                row.cells = {"id": self.ids[source.name][-limits.ID_CHARACTERS :]} | row.cells
                 row.cells |= self.answers.cells_for(source)
             return to_record(row, name, self.choices)
         except (InputError, RecursionError) as error:

@@ -13,6 +13,7 @@ DOCUMENT_CHARACTERS = 5_000_000
 LINE_CHARACTERS = 64_000_000
 """Room for the largest document with every character written as a JSON escape."""
 ID_CHARACTERS = 255
+SPLIT_CHARACTERS = 100
 READER_SECONDS = 120
 READER_BYTES = 4096 * MEGABYTE
 

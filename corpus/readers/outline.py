@@ -14,8 +14,8 @@ FIRST_SECTION = re.compile(
     re.MULTILINE,
 )
 REFERENCES = re.compile(
-    r"(?:[\dIVX]+\.?\s*)?(?:r ?eferences?(?: and notes| cited| list)?|bibliograph(?:y|ie)|références"
-    r"|literature cited|works cited|literatur(?:verzeichnis)?|referencias)[.:]?",
+    r"(?:[\dIVX]+\.?\s*)?(?:r ?eferences?(?: and notes| cited| list)?|bibliograph(?:y|ie)"
+    r"|références|literature cited|works cited|literatur(?:verzeichnis)?|referencias)[.:]?",
     re.IGNORECASE,
 )
 BLOCKS_ABOVE_TITLE = 10

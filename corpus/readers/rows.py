@@ -66,6 +66,8 @@ def finish(record: Record) -> Record:
         )
     if max(len(record.id), len(record.doi)) > limits.ID_CHARACTERS:
         raise InputError(f"its id or DOI is longer than {limits.ID_CHARACTERS} characters")
+    if len(record.split) > limits.SPLIT_CHARACTERS:
+        raise InputError(f"its split's name is longer than {limits.SPLIT_CHARACTERS} characters")
     move_keyword_line(record)
     if not record.doi and record.id.startswith("10."):
         record.doi = as_doi(record.id)

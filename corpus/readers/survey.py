@@ -1,4 +1,4 @@
-"""The columns that files turn out to have, for people to check and correct."""
+"""What files turn out to hold besides records: their columns, for people to check and correct."""
 
 from dataclasses import dataclass, field
 
@@ -14,6 +14,8 @@ class Survey:
     """The field that each column fills, or "" if it is left out."""
     examples: dict[str, str] = field(default_factory=dict)
     """Only columns that hold something have one."""
+    files: int = 0
+    files_read: int = 0
 
     def note(self, row: Row, choices: Choices) -> None:
         if not row.line or len(self.examples) >= MOST_COLUMNS:

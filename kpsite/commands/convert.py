@@ -5,8 +5,8 @@ from dataclasses import asdict
 
 from corpus.readers.record import Record
 from corpus.readers.survey import Survey
-from kpsite.commands.inputs import Inputs, add_files_argument
-from kpsite.commands.output import Result, Row, add_format_option, print_results, say
+from kpsite.commands.inputs import Inputs, add_files_argument, say_left_out
+from kpsite.commands.output import Result, Row, add_format_option, print_results
 
 COLUMNS = ("id", "title", "abstract", "body", "authors", "year", "tags", "keyphrases", "doi")
 WHEN_PRESENT = ("keyphrases_by", "gold_stems", "keyword_line", "language", "split")
@@ -23,8 +23,7 @@ def run(args: argparse.Namespace) -> int:
     inputs = Inputs(args.files, dict(args.column), survey)
     header, rows_of = (SUMMARY, _summary) if args.format == "table" else (COLUMNS, _cells)
     print_results(map(_result, inputs), args.format, header, rows_of)
-    if survey.left_out:
-        say(f"columns left out (see --column): {', '.join(survey.left_out)}")
+    say_left_out(survey)
     return inputs.status
 
 

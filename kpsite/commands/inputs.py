@@ -32,6 +32,11 @@ def _choice(text: str) -> tuple[str, str]:
     return column, field
 
 
+def say_left_out(survey: Survey) -> None:
+    if survey.left_out:
+        say(f"columns left out (see --column): {', '.join(survey.left_out)}")
+
+
 class Inputs:
     """The records of the files. Each refusal is said on standard error, and the rest go on."""
 
@@ -46,13 +51,16 @@ class Inputs:
         return cls(args.files, dict(args.column))
 
     def __iter__(self) -> Iterator[Record]:
+        return (item for item in self.items() if isinstance(item, Record))
+
+    def items(self) -> Iterator[Record | Refusal]:
         for item in read_files(self.files, self.choices, self.survey):
             if isinstance(item, Refusal):
                 self.refused += not item.aside
                 say(item)
             else:
                 self.read += 1
-                yield item
+            yield item
 
     @property
     def status(self) -> int:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
 
-from corpus.errors import InputError
 from corpus.readers.columns import Row
 from corpus.readers.record import Refusal
 from corpus.readers.source import Source
@@ -54,7 +53,14 @@ def format_of(source: Source) -> Format | None:
             return known
     # Without its zero bytes, the ASCII in UTF-16 reads as it does in any other encoding.
     start = source.head().decode("ascii", "ignore").replace("\0", "").replace("\r", "\n")
-    for known in FORMATS:
-        if known.opening and re.search(known.opening, start, re.MULTILINE):
-            return known
-    return FORMATS[-1] if source.suffix in UNTELLING_SUFFIXES else None
+    return _by_opening(start) or (FORMATS[-1] if source.suffix in UNTELLING_SUFFIXES else None)
+
+
+def holds_records(text: str) -> bool:
+    """Whether a pasted text is in one of the formats, and not prose."""
+    return _by_opening(text[:4096]) is not None
+
+
+def _by_opening(start: str) -> Format | None:
+    told = (known for known in FORMATS if known.opening and re.search(known.opening, start, re.M))
+    return next(told, None)

@@ -15,8 +15,9 @@ NOT_TEXT = (
     " | //iframe | //annotation | //*[@hidden] | //*[@role='navigation'] | //*[@role='banner']"
     " | //*[self::header or self::aside][not(.//h1 or ancestor::article or ancestor::main)]"
 )
-INLINE = frozenset(
-    ["a", "abbr", "b", "bdi", "bdo", "big", "br", "cite", "code", "data", "del", "dfn", "em", "font", "i", "img", "ins", "kbd", "label", "mark", "math", "mi", "mn", "mo", "mrow", "msub", "msup", "q", "s", "samp", "semantics", "small", "span", "strike", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr"]
+INLINE = re.compile(
+    r"a|abbr|b|bd[io]|big|br|cite|code|data|del|dfn|em|font|i|img|ins|kbd|label|mark|math|m[ino]"
+    r"|mrow|msu[bp]|q|s|samp|semantics|small|span|strike|strong|su[bp]|time|tt|u|var|wbr"
 )
 META = {
     "title": ("citation_title", "dc.title"),
@@ -76,7 +77,7 @@ def blocks_of(root: Any) -> list[Block]:
     pieces: list[str] = []
     level = 0
     for event, element in iterwalk(root, events=("start", "end")):
-        if element.tag not in INLINE:
+        if not INLINE.fullmatch(element.tag):
             if text := " ".join("".join(pieces).split()):
                 blocks.append(Block(text, level))
             pieces.clear()

@@ -4,6 +4,7 @@ import re
 
 from corpus.readers.keywords import LABEL
 from corpus.readers.outline import ABSTRACT, FIRST_SECTION, LONGEST_ABSTRACT
+from corpus.readers.papers.glyphs import MARK
 from corpus.readers.papers.paragraphs import SAME_SIZE, SENTENCE_END, Paragraph
 
 HEADING = re.compile(
@@ -17,6 +18,7 @@ AFTER_ABSTRACT = re.compile(
     r"©|(?:Copyright|Citation|Subjects|CCS C|ACM Reference|Categories and Subject|General Terms"
     r"|Received|JEL|AMS|MSC)"
 )
+LICENCE = re.compile(r"©|Creative\sCommons|[Oo]pen[\s-]access\sarticle|Permission\sto\smake")
 PAGES_SEARCHED = 2
 SHORTEST = 200
 
@@ -36,6 +38,9 @@ def find_abstract(paragraphs: list[Paragraph], body_size: float) -> tuple[int, i
             set_apart = abs(paragraph.size - body_size) > SAME_SIZE or paragraph.first.bold
             if set_apart or (introduction is not None and end - start < 4):
                 return start, end
+            has_byline = any(MARK in line.text for p in early[:start] for line in p.lines)
+            if has_byline and not any(p.is_heading(body_size) for p in early[:start]):
+                return start, start + 1  # A letter's lead paragraph stands for its abstract.
             break
     return 0, 0
 
@@ -43,10 +48,9 @@ def find_abstract(paragraphs: list[Paragraph], body_size: float) -> tuple[int, i
 def is_prose(paragraph: Paragraph) -> bool:
     words = paragraph.text.split()
     plain = sum(word.islower() for word in words) > 0.6 * len(words)
-    return len(paragraph.text) > SHORTEST and plain and not re.search(LICENCE, paragraph.text)
-
-
-LICENCE = r"©|Creative\sCommons|[Oo]pen[\s-]access\sarticle|Permission\sto\smake"
+    return (
+        len(paragraph.text) > SHORTEST and plain and not LICENCE.search(paragraph.text[:SHORTEST])
+    )
 
 
 def _opens_body(paragraph: Paragraph, body_size: float) -> bool:

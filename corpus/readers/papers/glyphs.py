@@ -3,22 +3,41 @@
 import re
 import unicodedata
 
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
 MARK = "\u2063"
 """Stands for a raised footnote mark, which parts two names even where no comma does."""
 LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
-ACCENTS = dict(
-    zip("´`¨ˆ˜ˇ˘˚¸˝", "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u030a\u0327\u030b", strict=True)
-)
-LOOSE_ACCENT = re.compile(f"(?<!(?<![^\\W\\d])(?=`))([{''.join(ACCENTS)}]) ?([a-zA-Zı])")
+COMBINING = "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u030a\u0327\u030b"
+ACCENTS = dict(zip("´`¨ˆ˜ˇ˘˚¸˝", COMBINING, strict=True))
+FARTHEST_ACCENT = 90
 INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\ufffd-\uffff]")
+
+
+def characters_of(text: pdfium.PdfTextPage) -> str:
+    """One character for each of PDFium's indices, with accents on their letters."""
+    codes = (raw.FPDFText_GetUnicode(text, index) for index in range(text.count_chars()))
+    characters = [chr(code) if code < 0x110000 else " " for code in codes]
+    for index, character in enumerate(characters):
+        if character in ACCENTS and (place := _letter_under(text, characters, index)) is not None:
+            letter = characters[place].replace("ı", "i") + ACCENTS[character]
+            characters[place], characters[index] = unicodedata.normalize("NFC", letter)[0], "\0"
+    return "".join(characters).replace("\ufffe", "\x02")
+
+
+def _letter_under(text: pdfium.PdfTextPage, characters: list[str], accent: int) -> int | None:
+    """Older TeX fonts draw "é" as two glyphs, and the accent may be stored words later."""
+    left, bottom, right, _ = text.get_charbox(accent)
+    for place in range(min(accent + 2, len(characters) - 1), max(accent - FARTHEST_ACCENT, -1), -1):
+        if place != accent and characters[place].isalpha():
+            box = text.get_charbox(place)
+            if box[0] <= (left + right) / 2 <= box[2] and box[1] - 4 < bottom < box[3] + 4:
+                return place
+    return None
 
 
 def readable(text: str) -> str:
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-    text = re.sub(r"[\x02\xad]\s*$", "-", text).translate(LIGATURES)
-    return " ".join(LOOSE_ACCENT.sub(_accented, INVISIBLE.sub("", text)).split())
-
-
-def _accented(match: re.Match[str]) -> str:
-    """Older TeX fonts draw "é" as an accent followed by a plain letter."""
-    return unicodedata.normalize("NFC", match[2].replace("ı", "i") + ACCENTS[match[1]])
+    text = re.sub(r"[\x02\xad]\s*$|[\u2010\u2011]", "-", text).translate(LIGATURES)
+    return " ".join(INVISIBLE.sub("", text).split())

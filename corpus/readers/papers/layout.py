@@ -6,34 +6,33 @@ from itertools import pairwise
 
 from corpus.readers.papers.lines import Line, Page
 
-MARGIN = 0.14
+MARGIN = 0.1
 PAGE_NUMBER = re.compile(r"(?i)[-–\s]*(?:page\s*)?\d{1,5}(?:\s*(?:/|of)\s*\d+)?[-–\s]*")
 SAME_HEIGHT = 4
 
 
 def furniture(pages: list[Page]) -> set[Line]:
     """Page numbers, and heads and feet that recur at one height but for their numbers."""
-    found = set()
-    alike: dict[str, list[Line]] = defaultdict(list)
-    for page in pages:
-        heights = [line.baseline for line in page.lines]
-        outermost = (min(heights, default=0), max(heights, default=0))
-        for line in page.lines:
-            at_edge = min(abs(line.baseline - height) for height in outermost) < SAME_HEIGHT
-            if at_edge and PAGE_NUMBER.fullmatch(line.text):
-                found.add(line)
-            elif at_edge or not MARGIN < line.baseline / page.height < 1 - MARGIN:
-                alike[re.sub(r"[\d\s]+", "", line.text)].append(line)
+    marginal = [line for page in pages for line in _in_margins(page)]
+    seen: dict[tuple[str, int], set[int]] = defaultdict(set)
+    for line in marginal:
+        for shift in range(-SAME_HEIGHT, SAME_HEIGHT + 1):
+            seen[_wording(line), round(line.baseline) + shift].add(line.page)
     least = 2 if len(pages) < 8 else 3
-    for lines in alike.values():
-        by_height = defaultdict(set)
-        for line in lines:
-            by_height[round(line.baseline)].add(line.page)
-        for line in lines:
-            near = range(round(line.baseline) - SAME_HEIGHT, round(line.baseline) + SAME_HEIGHT + 1)
-            if len(set().union(*(by_height[height] for height in near))) >= least:
-                found.add(line)
-    return found
+    recurring = {x for x in marginal if len(seen[_wording(x), round(x.baseline)]) >= least}
+    return recurring | {line for line in marginal if PAGE_NUMBER.fullmatch(line.text)}
+
+
+def _in_margins(page: Page) -> list[Line]:
+    """The lines near the top or the bottom, of the sheet or of what is printed on it."""
+    heights = [line.baseline for line in page.lines]
+    top = max(MARGIN * page.height, min(heights, default=0) + SAME_HEIGHT)
+    bottom = min((1 - MARGIN) * page.height, max(heights, default=0) - SAME_HEIGHT)
+    return [line for line in page.lines if not top < line.baseline < bottom]
+
+
+def _wording(line: Line) -> str:
+    return re.sub(r"[\d\s]+", "", line.text)
 
 
 def reading_order(page: Page) -> list[Line]:

@@ -11,7 +11,7 @@ from itertools import pairwise
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from corpus.readers.papers.glyphs import MARK, readable
+from corpus.readers.papers.glyphs import MARK, characters_of, readable
 
 WORD = re.compile(r"[^\s\x02]+\x02?")
 """PDFium writes U+0002, and no line break, for a hyphen that ends a line."""
@@ -54,12 +54,10 @@ def commonest_size(lines: Iterable[Line]) -> float:
 
 
 def _words(text: pdfium.PdfTextPage, page: int, left: float, top: float) -> Iterator[Line]:
-    codes = (raw.FPDFText_GetUnicode(text, index) for index in range(text.count_chars()))
-    characters = "".join(chr(code) if code < 0x110000 else " " for code in codes)
-    for word in WORD.finditer(characters.replace("\ufffe", "\x02")):
+    for word in WORD.finditer(characters_of(text)):
         for start, end in _runs(text, word.start(), word.end()):
             size = _size(text, start)
-            if not size:
+            if not size or not word[0].strip("\0"):
                 continue
             x, y = ctypes.c_double(), ctypes.c_double()
             raw.FPDFText_GetCharOrigin(text, start, x, y)

@@ -95,7 +95,7 @@ def running_text(paragraphs: Iterable[Paragraph], size: float) -> list[str]:
         if not heading and (abs(paragraph.size - size) > SAME_SIZE or CAPTION.match(text)):
             texts.append(text)
             continue
-        if unfinished is not None and not heading and text[:1].islower():
+        if unfinished is not None and not heading and _resumes(texts[unfinished], text):
             texts[unfinished] += f"\n{text}"
         else:
             unfinished = len(texts)
@@ -103,6 +103,11 @@ def running_text(paragraphs: Iterable[Paragraph], size: float) -> list[str]:
         if heading or SENTENCE_END.search(text[-8:]):
             unfinished = None
     return texts
+
+
+def _resumes(before: str, text: str) -> bool:
+    both_prose = min(before.count("\n"), text.count("\n")) > 1 and not before[-1].isdigit()
+    return text[:1].islower() or both_prose
 
 
 class Speller:
