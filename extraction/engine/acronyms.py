@@ -50,7 +50,7 @@ def _definitions(tokens: Tokens) -> Iterator[tuple[int, int, int]]:
 
 
 def _stands_for(tokens: Tokens, short: int, first: int, stop: int) -> bool:
-    """The letters come in order in the words, the first one first, and most of them are initials."""
+    """The letters come in order in the words, the first one first, and most are initials."""
     letters = [
         c for c in tokens.spellings[tokens.ids[short]].removesuffix("s").lower() if c.isalnum()
     ]

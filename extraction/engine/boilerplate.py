@@ -6,19 +6,25 @@ from collections.abc import Iterable
 import numpy as np
 
 from extraction.text.gaps import Gap
+from extraction.text.languages import word_set
 from extraction.text.tokens import Flags, Tokens, after, before
 from extraction.text.vocabulary import Shape
 
-_BACK_HEADINGS = frozenset(
-    ["references", "bibliography", "acknowledgment", "acknowledgments", "acknowledgement", "acknowledgements", "références", "bibliographie", "remerciements", "literatur", "literaturverzeichnis", "danksagung", "referencias", "bibliografía", "agradecimientos", "referências", "bibliografia", "agradecimentos", "ringraziamenti", "referenties", "literatuur", "dankwoord"]
-)
+_BACK_HEADINGS = word_set("""
+    references bibliography acknowledgment acknowledgments acknowledgement acknowledgements
+    références bibliographie remerciements literatur literaturverzeichnis danksagung referencias
+    bibliografía agradecimientos referências bibliografia agradecimentos ringraziamenti
+    referenties literatuur dankwoord
+""")
 _HEADING_END = re.compile(r"[.:]?[ \t]*(?:[\r\n]|\[1\]|1\.)|[.:] ")
-_LABELS = frozenset(
-    ["figure", "figures", "fig", "figs", "table", "tables", "section", "sections", "chapter", "theorem", "lemma", "corollary", "proposition", "definition", "example", "equation", "eq", "step", "case", "appendix", "page", "pages", "pp", "vol", "volume", "algorithm", "proof", "remark", "week", "module", "course", "part", "lesson", "unit"]
-)
-_NOTICE_WORDS = frozenset(
-    ["reserved", "copyright", "permission", "descriptors", "terms", "licensee", "doi", "isbn"]
-)
+_LABELS = word_set("""
+    figure figures fig figs table tables section sections chapter theorem lemma corollary
+    proposition definition example equation eq step case appendix page pages pp vol volume
+    algorithm proof remark week module course part lesson unit
+""")
+_NOTICE_WORDS = word_set("""
+    reserved copyright permission descriptors terms licensee doi isbn
+""")
 # Each is tried just around a notice word, and bars what it matches.
 _NOTICE = re.compile(
     r"""(?i:all\s+rights\s+reserved) | Categories\s+and\s+Subject\s+Descriptors

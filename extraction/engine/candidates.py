@@ -65,6 +65,13 @@ class Candidates:
             " ".join(keys[a:b]) for a, b in zip(self.firsts.tolist(), stops.tolist(), strict=True)
         ]
 
+    @cached_property
+    def parts(self) -> tuple[Indexes, Indexes]:
+        """The candidate that each is without its last word, and without its first; or -1."""
+        by_place = np.full((len(self.tokens) + 1, LONGEST_PHRASE + 1), -1, np.int32)
+        by_place[self.starts, self.stops - self.starts] = self.owners
+        return by_place[self.firsts, self.lengths - 1], by_place[self.firsts + 1, self.lengths - 1]
+
     def count(self, chosen: Flags) -> Indexes:
         """For each candidate, how many of its occurrences are chosen."""
         return np.bincount(self.owners[chosen], minlength=len(self))
@@ -76,6 +83,12 @@ class Candidates:
     def phrase(self, candidate: int) -> str:
         shown = self._shown[candidate]
         return self.tokens.spelling(self.starts[shown], self.stops[shown])
+
+    def phrases(self, chosen: Indexes) -> list[str]:
+        shown = self._shown[chosen]
+        return list(
+            map(self.tokens.spelling, self.starts[shown].tolist(), self.stops[shown].tolist())
+        )
 
     def spans(self, candidate: int) -> tuple[Span, ...]:
         own = slice(self.bounds[candidate], self.bounds[candidate + 1])
@@ -102,7 +115,7 @@ class Candidates:
 
 
 def word_runs(tokens: Tokens, roles: Roles) -> tuple[Indexes, Indexes, Hashes, Flags]:
-    """Every run of usable words, with one connector at most: start, stop, hash, is a noun phrase."""
+    """Each run of usable words with one connector at most: start, stop, hash and soundness."""
     word_hashes, shifts = (values[tokens.ids] for values in hash_keys(tokens.keys))
     runs_on = np.append(tokens.joined & (roles.usable | roles.connector), False)
     starts = np.flatnonzero(roles.usable)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus.errors import InputError
+from corpus.readers.limits import DOCUMENT_CHARACTERS
 from corpus.readers.record import PART_SEPARATOR, Record
 from extraction.engine.acronyms import find_acronyms
 from extraction.engine.boilerplate import back_matter_start, boilerplate
@@ -18,8 +19,6 @@ from extraction.text.matching import Matcher
 from extraction.text.tagger import class_probabilities
 from extraction.text.tokens import Flags, Indexes, Tokens, tokenise
 
-MAX_CHARACTERS = 5_000_000
-
 
 class Document:
     def __init__(
@@ -28,9 +27,9 @@ class Document:
         """A record's own language outranks `language`, and either outranks detection."""
         self.id = record.id
         self.text = record.text
-        if len(self.text) > MAX_CHARACTERS:
+        if len(self.text) - 2 * len(PART_SEPARATOR) > DOCUMENT_CHARACTERS:
             raise InputError(
-                f"The text has {len(self.text):,} characters; the limit is {MAX_CHARACTERS:,}."
+                f"The text has {len(self.text):,} characters; the limit is {DOCUMENT_CHARACTERS:,}."
             )
         self._language = record.language or language
         self._stop_phrases = stop_phrases
@@ -75,7 +74,7 @@ class Document:
 
     @cached_property
     def roles(self) -> Roles:
-        barred = boilerplate(self.tokens)
+        barred = boilerplate(self.tokens) | (not self.supported)
         for name in filter(self.text.__contains__, self._authors):
             for first, stop in self._matcher.ranges(name) if " " in name else ():
                 barred[first:stop] = True
@@ -94,6 +93,11 @@ class Document:
     def acronyms(self) -> dict[int, int]:
         """From the candidate that is an acronym to the one that is its long form."""
         return find_acronyms(self.candidates)
+
+    @cached_property
+    def acronym_keys(self) -> dict[str, str]:
+        key = self.candidates.key
+        return {key(short): key(long) for short, long in self.acronyms.items()}
 
     def is_stopped(self, firsts: Indexes, stops: Indexes) -> Flags:
         """Whether each range of tokens is a stop phrase or takes a piece out of one.

@@ -11,9 +11,6 @@ from hashlib import sha256
 from importlib import import_module
 from types import ModuleType
 
-import numpy as np
-from numpy.typing import NDArray
-
 from corpus.errors import InputError
 from corpus.readers.record import Record
 from extraction.engine.document import Document
@@ -94,16 +91,3 @@ def _obstacle(document: Document) -> str:
             f"{', '.join(names)} or {last}, set its language."
         )
     return "" if len(document.tokens) else NO_PHRASES
-
-
-def best_candidates(
-    document: Document, scores: NDArray, settings: Settings, auto: int = 10
-) -> list[Keyphrase]:
-    """The candidates with the highest finite scores. Of equals, the earlier comes first."""
-    candidates = document.candidates
-    order = np.argsort(-scores, kind="stable")
-    chosen = order[np.isfinite(scores[order])][: settings.limit(auto)]
-    return [
-        Keyphrase(candidates.phrase(i), candidates.key(i), float(scores[i]), candidates.spans(i))
-        for i in chosen.tolist()
-    ]

@@ -1,4 +1,4 @@
-"""What a person can choose about a run. Forms, the API and the command are made from these fields."""
+"""What a person can choose about a run. Forms, the API and flags are made from these fields."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields

@@ -4,6 +4,8 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 
+from extraction.text.languages import word_set
+
 
 class Gap(IntEnum):
     """In rising order of strength."""
@@ -23,9 +25,10 @@ class Gap(IntEnum):
 
 STRONGEST_IN_PHRASE = Gap.POSSESSIVE
 
-ABBREVIATIONS = frozenset(
-    ["al", "approx", "cf", "ch", "dr", "eq", "eqs", "fig", "figs", "gen", "gov", "jr", "mr", "mrs", "ms", "mt", "pp", "prof", "rep", "sec", "sen", "sr", "st", "vol", "vs", "bzw", "ca", "mme", "sra"]
-)
+ABBREVIATIONS = word_set("""
+    al approx cf ch dr eq eqs fig figs gen gov jr mr mrs ms mt pp prof rep sec sen sr st vol vs
+    bzw ca mme sra
+""")
 
 _FULL_STOP = r"""[.!?…][)\]"'’”»]*(?:\s|$)|[。！？]"""
 _PARAGRAPH = r"(?:\n|\r(?!\n))[ \t]*(?:[\r\n]|[-–*•·▪●◦]\s)|[\f\u2029•]"

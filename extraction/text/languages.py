@@ -28,9 +28,13 @@ CONNECTORS = {
 ELIDING = frozenset({"fr", "it"})
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 @cache
 def stop_words(language: str) -> frozenset[str]:
     """Function words, in lower case. An unsupported language has none."""
     if language not in LANGUAGES:
         return frozenset()
-    return frozenset((DATA / "stop_words" / f"{language}.txt").read_text("utf-8").split())
+    return word_set((DATA / "stop_words" / f"{language}.txt").read_text("utf-8"))

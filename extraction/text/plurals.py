@@ -2,14 +2,11 @@
 
 import re
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from extraction.text.languages import word_set
 
 _IRREGULAR = dict(
     pair.split(":")
-    for pair in _words("""
+    for pair in word_set("""
     children:child men:man women:woman feet:foot teeth:tooth geese:goose mice:mouse lice:louse
     oxen:ox indices:index vertices:vertex matrices:matrix appendices:appendix vortices:vortex
     simplices:simplex cortices:cortex helices:helix codices:codex criteria:criterion
@@ -29,7 +26,7 @@ _IRREGULAR = dict(
     """)
 )
 # These end in "s" but are singular, or mean something else without it.
-_UNCHANGED = _words("""
+_UNCHANGED = word_set("""
     news series species means lens gas bias alias atlas canvas pancreas chaos cosmos ethos
     asbestos diabetes herpes rabies measles mumps aids sars mers https cmos mems dbms rdbms
     kerberos ios macos saas paas iaas kubernetes postgres redis devops bayes stokes texas paris
@@ -40,8 +37,8 @@ _UNCHANGED = _words("""
     iris tennis pelvis cannabis debris metropolis trellis chassis epidermis
     bus plus thus pus
 """)
-_PLURAL_IN_US = _words("menus gurus emus haikus bureaus plateaus tableaus alus")
-_KEEPS_E = _words("""
+_PLURAL_IN_US = word_set("menus gurus emus haikus bureaus plateaus tableaus alus")
+_KEEPS_E = word_set("""
     movies cookies calories zombies selfies rookies brownies prairies smoothies ties lies pies dies
     caches niches aches headaches avalanches tranches cliches psyches quiches moustaches
     shoes toes foes canoes oboes aloes floes woes throes

@@ -52,6 +52,14 @@ _STEMMERS: dict[str, Stem] = {
 }
 
 
+_SNOWBALL = {"en": "english", "fr": "french", "es": "spanish", "pt": "portuguese", "it": "italian"}
+
+
+def root(key: str, language: str) -> str:
+    """Looser than a key: the same for "cluster" and "clustering"."""
+    return snowball(_SNOWBALL[language])(key) if language in _SNOWBALL else key
+
+
 def stemmer(language: str) -> Stem:
     """Takes a folded word. The words of an unsupported language are left as they are."""
     return _STEMMERS.get(language, str)

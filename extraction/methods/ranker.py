@@ -1,0 +1,13 @@
+"""The default method. See `extraction.ranker`."""
+
+from extraction.methods.base import Rank
+from extraction.methods.settings import Settings
+from extraction.ranker.card import VERSION
+from extraction.ranker.listing import list_keyphrases
+from extraction.ranker.scoring import score
+
+__all__ = ["VERSION", "prepare"]
+
+
+def prepare(settings: Settings, model: bytes | None) -> Rank:
+    return lambda document: list_keyphrases(document, score(document).scores, settings)

@@ -1,0 +1,1 @@
+"""The default method: a learned score for each candidate of a document."""

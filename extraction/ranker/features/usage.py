@@ -1,0 +1,91 @@
+"""How often and where a document uses a phrase and its words."""
+
+import numpy as np
+
+from extraction.graph.pagerank import pagerank
+from extraction.graph.window import window_graph
+from extraction.ranker.features.layout import Columns, Layout, log_rank
+from extraction.text.tokens import before
+
+INTRODUCTION = 600
+ENDING = 400
+HEADING_WORDS = 8
+PARTS = 16
+GRAPH_WINDOW = 6
+
+
+def document_shape(layout: Layout) -> Columns:
+    return {
+        "text_length": np.log(len(layout.tokens)),
+        "lead_length": np.log1p(layout.lead_end),
+        "has_title": layout.document.title_end > 0,
+        "has_body": layout.lead_end < len(layout.tokens),
+        "has_abstract": layout.document.abstract_end > layout.document.title_end
+        and layout.lead_end < len(layout.tokens),
+    }
+
+
+def frequency(layout: Layout) -> Columns:
+    counts, whole = layout.counts, layout.candidates.whole_counts.astype(np.float32)
+    several = layout.candidates.lengths > 1
+    return {
+        "count": np.log(counts),
+        "once": counts == 1,
+        "count_of_most": np.sqrt(counts / counts.max()),
+        "count_of_most_alike": counts
+        / np.where(several, counts[several].max(initial=1), counts.max()),
+        "count_rank": log_rank(counts),
+        "whole_count": np.log1p(whole),
+        "whole_rank": log_rank(whole * (1 + 2 * several)),
+        **layout.summary("word_count", np.log(layout.word_counts)),
+    }
+
+
+def position(layout: Layout) -> Columns:
+    document, candidates, tokens = layout.document, layout.candidates, layout.tokens
+    starts, firsts, size = candidates.starts, candidates.firsts, len(tokens)
+    lead, main = layout.lead_end, max(1, document.main_end)
+    in_title, in_lead = starts < document.title_end, starts < lead
+    in_body = ~in_lead & (starts < main)
+    parts = starts * PARTS // size + candidates.owners * PARTS
+    short = np.bincount(tokens.sentences)[tokens.sentences[starts]] <= HEADING_WORDS
+    return {
+        "first_place": np.log1p(firsts),
+        "first_share": firsts / size,
+        "first_in_lead": np.minimum(firsts / max(1, lead), 1.5),
+        "first_sentence": np.log1p(tokens.sentences[firsts] - (document.title_end > 0) * 0.5),
+        "last_share": starts[candidates.bounds[1:] - 1] / size,
+        "spread": np.log(layout.total(parts != before(parts, -1))),
+        "earliness": np.log(layout.total(1 / (starts + 10))),
+        "in_title": firsts < document.title_end,
+        "whole_in_title": layout.total(in_title & candidates.whole) > 0,
+        "in_lead": firsts < lead,
+        "lead_count": np.log1p(layout.total(in_lead & ~in_title)),
+        "whole_in_lead": np.log1p(layout.total(in_lead & candidates.whole)),
+        "introduction_count": np.log1p(layout.total(in_body & (starts < lead + INTRODUCTION))),
+        "ending_count": np.log1p(layout.total(in_body & (starts > main - ENDING))),
+        "reference_count": np.log1p(layout.total(starts >= main)),
+        "heading_count": np.log1p(layout.total(in_body & short & candidates.whole)),
+        "words_in_title": layout.mean(layout.count_words(document.title_end) > 0),
+        **layout.summary("word_lead_count", np.log1p(layout.count_words(lead))),
+    }
+
+
+def centrality(layout: Layout) -> Columns:
+    """PositionRank over the lead: it needs no training, so it carries over to any kind of text."""
+    lead = layout.lead_end
+    content = layout.document.is_content[:lead]
+    words, nodes = np.unique(layout.words[:lead], return_inverse=True)
+    graph = window_graph(np.where(content, nodes, -1), len(words), GRAPH_WINDOW)
+    ranks = pagerank(graph, np.bincount(nodes, content / np.arange(1, lead + 1), len(words)))
+    by_word = np.zeros(len(layout.word_hashes), np.float32)
+    by_word[words] = ranks / (ranks.max(initial=0) or 1)
+    total = (by_word[layout.slots] * layout.filled).sum(axis=0)
+    weight = (np.sqrt(layout.word_counts / layout.counts.max())[layout.slots] * layout.filled).sum(
+        0
+    )
+    return {
+        "position_rank": np.sqrt(total),
+        "position_rank_mean": np.sqrt(layout.mean(by_word)),
+        "word_weight": np.log1p(weight),
+    }

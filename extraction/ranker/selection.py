@@ -1,0 +1,82 @@
+"""From scores to a list: no phrase twice, in any guise."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from extraction.engine.document import Document
+from extraction.text.languages import stop_words
+from extraction.text.stemmers import root
+
+# Of two phrases, one inside the other, only the better is kept if the shorter has less than this
+# share of its occurrences to itself.
+INDEPENDENT = 0.25
+FEWEST, MOST = 3, 30
+# The share of an indexer's keyphrases that are among the candidates at all.
+FINDABLE = 0.75
+
+
+@lru_cache(maxsize=2**14)
+def _gist(key: str, language: str) -> str:
+    """The same for "data set" and "dataset", or for "service quality" and "quality of service"."""
+    words = key.split(" ")
+    if len(words) == 1:
+        return key
+    stems = sorted(root(word, language) for word in words if word not in stop_words(language))
+    return " ".join(stems) if len(stems) > 1 else key
+
+
+def distinct(
+    keys: Iterable[str], acronyms: Mapping[str, str], language: str = "en"
+) -> Iterator[int]:
+    """The places of the keys that repeat no earlier one. `acronyms` maps short keys to long."""
+    seen: set[str] = set()
+    for place, key in enumerate(keys):
+        spelt_out = " ".join(acronyms.get(word, word) for word in acronyms.get(key, key).split(" "))
+        guises = {_gist(spelt_out, language), spelt_out.replace(" ", "")}
+        if seen.isdisjoint(guises):
+            yield place
+        seen |= guises
+
+
+def select(document: Document, scores: NDArray) -> Iterator[int]:
+    """Candidates, best first, without variants and fragments of better ones."""
+    candidates = document.candidates
+    order = np.argsort(-scores, kind="stable").tolist()
+    overlaps = _Overlaps(document)
+    for place in distinct(map(candidates.key, order), document.acronym_keys, document.language):
+        if overlaps.admit(order[place]):
+            yield order[place]
+
+
+class _Overlaps:
+    """Remembers which of the chosen phrases cover each token."""
+
+    def __init__(self, document: Document) -> None:
+        self.candidates = document.candidates
+        self.chosen_at: dict[int, list[int]] = {}
+
+    def admit(self, candidate: int) -> bool:
+        candidates = self.candidates
+        own = slice(candidates.bounds[candidate], candidates.bounds[candidate + 1])
+        ranges = list(map(range, candidates.starts[own].tolist(), candidates.stops[own].tolist()))
+        shared: dict[int, int] = {}
+        for tokens in ranges:
+            for other in {other for token in tokens for other in self.chosen_at.get(token, ())}:
+                shared[other] = shared.get(other, 0) + 1
+        for other, together in shared.items():
+            if together > (1 - INDEPENDENT) * max(len(ranges), candidates.counts[other]):
+                return False
+        for tokens in ranges:
+            for token in tokens:
+                self.chosen_at.setdefault(token, []).append(candidate)
+        return True
+
+
+def best_length(chances: NDArray, all_chances: NDArray) -> int:
+    """How many of the best phrases give the highest expected F1."""
+    lengths = np.arange(1, len(chances) + 1)
+    expected = np.cumsum(chances) / (lengths + all_chances.sum() / FINDABLE)
+    return max(FEWEST, int(expected.argmax()) + 1) if len(chances) else 0

@@ -1,0 +1,1 @@
+"""Rebuilds the shipped models: `python -m extraction.ranker.training --help`."""

@@ -1,0 +1,94 @@
+"""`kpsite extract`: the keyphrases of each document in some files."""
+
+import argparse
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+
+from corpus.errors import InputError
+from corpus.readers.record import Record
+from corpus.readers.source import Source
+from extraction.methods import DEFAULT_METHOD, METHODS, Method, Result, Settings
+from extraction.methods.base import COMMON_OPTIONS
+from kpsite.commands import output
+from kpsite.commands.inputs import Inputs, add_files_argument
+
+HEADER = ("id", "rank", "phrase", "score", "reason")
+METAVARS = {"top": "N|auto", "stop_phrases": "FILE", "vectors_file": "FILE"}
+MOST_JOBS = 64
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_files_argument(parser)
+    parser.add_argument(
+        "--method", choices=METHODS, default=DEFAULT_METHOD, help=f"default: {DEFAULT_METHOD}"
+    )
+    for option in fields(Settings):
+        choices = list(filter(None, option.metadata["choices"] or ()))
+        default = f" Default: {option.default}." if option.default not in ("", ()) else ""
+        parser.add_argument(
+            _flag(option.name),
+            metavar=METAVARS.get(option.name) or "|".join(choices) or "N",
+            help=option.metadata["help"] + default,
+        )
+    parser.add_argument(
+        "--train",
+        action="append",
+        metavar="FILE",
+        help="documents for a method that learns from a collection; by default, the input's own",
+    )
+    parser.add_argument("--jobs", type=int, default=1, metavar="N", help="processes to use")
+    output.add_format_option(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    method, inputs = METHODS[args.method], Inputs.from_args(args)
+    settings = _settings(args, method)
+    if not 1 <= args.jobs <= MOST_JOBS:
+        raise InputError(f"--jobs must be from 1 to {MOST_JOBS}.")
+    records: Iterable[Record] = inputs
+    training, model = Inputs(args.train or [], inputs.choices), None
+    if method.needs_fit(settings):
+        if method.needs_gold and not args.train:
+            raise InputError(
+                f"{method.label} needs --train FILE: other documents, with keyphrases."
+            )
+        records = inputs if args.train else list(inputs)
+        examples = list(training if args.train else records)
+        model = method.fit(examples, settings, [example.keyphrases for example in examples])
+    elif args.train:
+        raise InputError(f"With these settings {method.label} learns nothing from --train.")
+    if args.jobs == 1:
+        results = method.extract(records, settings, model)
+    else:
+        from extraction.methods.parallel import extract_in_parallel
+
+        results = extract_in_parallel(method, records, settings, model, args.jobs)
+    output.print_results(map(_announced, results), args.format, HEADER, _rows)
+    return inputs.status or training.status
+
+
+def _flag(setting: str) -> str:
+    return f"--{setting.replace('_', '-')}"
+
+
+def _settings(args: argparse.Namespace, method: Method) -> Settings:
+    given = {o.name: value for o in fields(Settings) if (value := getattr(args, o.name))}
+    if unused := sorted(given.keys() - {*COMMON_OPTIONS, *method.options, "seed"}):
+        raise InputError(f"{method.label} does not take {' or '.join(map(_flag, unused))}.")
+    if "stop_phrases" in given:
+        try:
+            given["stop_phrases"] = Source.of(args.stop_phrases).text()
+        except InputError as error:
+            raise InputError(f"{args.stop_phrases}: {error}") from error
+    return Settings.from_dict(given)
+
+
+def _announced(result: Result) -> output.Result:
+    if result.notice:
+        output.say(f"{result.id}: {result.notice}")
+    return result.to_dict()
+
+
+def _rows(result: output.Result) -> Iterator[output.Row]:
+    for rank, keyphrase in enumerate(result["keyphrases"], 1):
+        yield result["id"], rank, keyphrase["phrase"], keyphrase["score"], keyphrase["reason"]
