@@ -1,0 +1,110 @@
+"""The one access check. Every view and API call fetches its object through `fetch`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model, Q, QuerySet
+from django.http import Http404, HttpRequest
+
+from corpus.models import Collection, Document, Role, User
+
+M = TypeVar("M", bound=Model)
+Visitor = User | AnonymousUser
+
+# Each rule gives the documents whose gold this user must not see yet, as a filter.
+blinding_rules: list[Callable[[User, Collection], Q]] = []
+
+
+class LoginNeeded(PermissionDenied):
+    pass
+
+
+@dataclass(frozen=True)
+class Access:
+    """What the visitor may do in the collection that this request is about."""
+
+    collection: Collection
+    role: Role
+    person_id: int | None = None
+
+    @property
+    def view(self) -> bool:
+        return self.role >= Role.VIEWER
+
+    @property
+    def annotate(self) -> bool:
+        return self.role >= Role.ANNOTATOR
+
+    @property
+    def curate(self) -> bool:
+        return self.role >= Role.CURATOR
+
+    @property
+    def manage(self) -> bool:
+        return self.role >= Role.MANAGER
+
+
+def signed_in(request: HttpRequest) -> User:
+    if not isinstance(request.user, User):
+        raise LoginNeeded
+    return request.user
+
+
+def site_manager(request: HttpRequest) -> User:
+    if not (user := signed_in(request)).is_superuser:
+        raise PermissionDenied("Only a manager of the site may do this.")
+    return user
+
+
+def collections_of(user: User) -> QuerySet[Collection]:
+    everything = Collection.objects.all()
+    return everything if user.is_superuser else everything.filter(memberships__user=user)
+
+
+def access_to(collection: Collection, user: Visitor) -> Access | None:
+    if isinstance(user, User):
+        if user.is_superuser:
+            return Access(collection, Role.MANAGER)
+        if member := collection.memberships.filter(user=user).first():
+            return Access(collection, Role(member.role), member.person_id)
+    return Access(collection, Role.PUBLIC) if collection.published else None
+
+
+def fetch(request: HttpRequest, source: type[M] | QuerySet[M], pk: int, role: Role) -> M:
+    """The object, if the visitor has at least this role in its `collection`.
+
+    To an outsider, what exists looks the same as what does not.
+    """
+    objects = source if isinstance(source, QuerySet) else source._default_manager.all()
+    found = objects.filter(pk=pk).first()
+    collection = getattr(found, "collection", None)
+    access = access_to(collection, request.user) if collection else None
+    if found is None or access is None or access.role < role:
+        signed_in(request)
+        if access is None or not access.view:
+            raise Http404
+        raise PermissionDenied(f"This needs the {role.label.lower()} role in this collection.")
+    request.access = access  # type: ignore[attr-defined]
+    return found
+
+
+def access_of(request: HttpRequest) -> Access:
+    """What `fetch` found out. Templates have it as `may`."""
+    return request.access  # type: ignore[attr-defined]
+
+
+def blinded_documents(user: Visitor, collection: Collection) -> QuerySet[Document]:
+    """The documents whose supplied keyphrases, and others' judgements, this user must not see."""
+    if not isinstance(user, User):
+        return collection.documents.all()
+    hidden = Q(pk__in=[])
+    for rule in blinding_rules:
+        hidden |= rule(user, collection)
+    return collection.documents.filter(hidden)
+
+
+def is_blinded(user: Visitor, document: Document) -> bool:
+    return blinded_documents(user, document.collection).filter(pk=document.pk).exists()

@@ -1,0 +1,69 @@
+"""Every write to documents, so that derived fields, tags and the higher apps stay in step."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F
+
+from corpus import events
+from corpus.models import Collection, Document, Tag
+from corpus.models.documents import LONGEST_TAG, fields_of
+from corpus.readers.record import Record
+
+IMPORT_JOB = "import"
+
+
+def new_document(collection: Collection, record: Record) -> Document:
+    return Document(collection=collection, external_id=record.id, **fields_of(record))
+
+
+def announce(collection: Collection, document_ids: list[int]) -> None:
+    Collection.objects.filter(pk=collection.pk).update(revision=F("revision") + 1)
+    events.documents_changed.send(collection, document_ids)
+
+
+@transaction.atomic
+def save_documents(collection: Collection, documents: Sequence[Document]) -> None:
+    """Store new and changed documents."""
+    if not documents:
+        return
+    for document in documents:
+        document.derive()
+    stored = [document for document in documents if document.pk]
+    for document in stored:
+        document.save()
+    Tag.objects.filter(document__in=stored).delete()
+    Document.objects.bulk_create([document for document in documents if not document.pk])
+    Tag.objects.bulk_create(
+        Tag(collection=collection, document=document, name=name)
+        for document in documents
+        for name in dict.fromkeys(tag[:LONGEST_TAG] for tag in document.tags)
+    )
+    announce(collection, [document.pk for document in documents])
+
+
+def add_records(collection: Collection, records: Iterable[Record]) -> list[Document]:
+    """Store records as new documents, without looking for ones that are there already."""
+    documents = [new_document(collection, record) for record in records]
+    save_documents(collection, documents)
+    return documents
+
+
+@transaction.atomic
+def edit_document(document_id: int, changes: Mapping[str, Any]) -> Document:
+    """A person's changes. The imported values are kept, and later imports update only those."""
+    document = Document.objects.select_for_update().get(pk=document_id)
+    for name, value in changes.items():
+        if value == document.edited.setdefault(name, getattr(document, name)):
+            del document.edited[name]
+        setattr(document, name, value)
+    save_documents(document.collection, [document])
+    return document
+
+
+@transaction.atomic
+def delete_document(document: Document) -> None:
+    document_id = document.pk
+    document.delete()
+    announce(document.collection, [document_id])

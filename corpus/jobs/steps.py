@@ -1,0 +1,57 @@
+"""Describing work.
+
+A step's function is called as `function(job, items)`, once for each batch of its items, and must
+be safe to run twice. It may return the steps that follow, which run one after another.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Model
+
+from corpus.models import Batch, Job, State
+
+StepFunction = Callable[[Job, list[Any]], "Sequence[Step] | None"]
+
+
+class Cancelled(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Step:
+    function: StepFunction
+    items: Sequence[Any] | None = None
+    """JSON values. An item that fails does so alone; a step without items fails its job."""
+    batch_size: int = 1
+    model: type[Model] | None = None
+    """Given when each item is an id, or a list that starts with one, to show failures by name."""
+    in_order: bool = False
+    """Run the batches one at a time, instead of on all free workers."""
+
+    def cut(self) -> list[list[Any]]:
+        if self.items is None:
+            return [[]]
+        starts = range(0, len(self.items), self.batch_size)
+        return [list(self.items[start : start + self.batch_size]) for start in starts]
+
+
+def add_steps(job: Job, steps: Sequence[Step], stage: int) -> None:
+    """Store the steps' batches, to wait until their stage comes. The caller saves the job."""
+    batches = []
+    for step in steps:
+        function = f"{step.function.__module__}.{step.function.__name__}"
+        model = step.model._meta.label if step.model else ""
+        for items in step.cut():
+            batches.append(Batch(job=job, function=function, items=items, model=model, stage=stage))
+            job.total += len(items)
+            stage += step.in_order
+        stage += 1
+    Batch.objects.bulk_create(batches, batch_size=500)
+
+
+def report_progress(job: Job, done: int, total: int) -> None:
+    """For a long step without items. Raises `Cancelled`, which ends the step, if the job was."""
+    if not Job.objects.filter(pk=job.pk, state=State.RUNNING).update(done=done, total=total):
+        raise Cancelled

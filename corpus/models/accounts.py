@@ -1,0 +1,90 @@
+"""Who may work where: accounts, collections, memberships and invitations."""
+
+from django.contrib.auth.models import AbstractUser, UserManager
+from django.db import models
+from django.db.models.functions import Lower
+from django.urls import reverse
+
+
+class Role(models.IntegerChoices):
+    """Each role may do all that the lower ones may."""
+
+    PUBLIC = 0, "Anonymous reader"
+    VIEWER = 1
+    ANNOTATOR = 2
+    CURATOR = 3
+    MANAGER = 4
+
+
+MEMBER_ROLES = Role.choices[1:]
+
+
+class AnyCaseUserManager(UserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username__iexact=username)
+
+
+class User(AbstractUser):
+    """A superuser manages the site, and is a manager of every collection."""
+
+    objects = AnyCaseUserManager()  # type: ignore[misc]
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Lower("username"), name="one_user_a_name")]
+
+
+class Collection(models.Model):
+    name = models.CharField(max_length=200)
+    description = models.TextField(blank=True)
+    stop_phrases = models.TextField(
+        blank=True, help_text="One a line. No method returns these phrases, or parts of them."
+    )
+    published = models.BooleanField(default=False)
+    revision = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["name", "pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("collection", args=[self.pk])
+
+    @property
+    def collection(self) -> "Collection":
+        """Like all that it holds, so that one access check serves both."""
+        return self
+
+
+class Membership(models.Model):
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.PositiveSmallIntegerField(choices=MEMBER_ROLES)
+    # The profile that this member may correct as their own.
+    person = models.ForeignKey("Person", models.SET_NULL, null=True, blank=True, related_name="+")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["collection", "user"], name="one_role_a_member")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.collection}"
+
+
+class Invitation(models.Model):
+    """A link that works once. Without a collection, it creates the site's first account."""
+
+    collection = models.ForeignKey(
+        Collection, models.CASCADE, null=True, related_name="invitations"
+    )
+    role = models.PositiveSmallIntegerField(choices=MEMBER_ROLES)
+    person = models.ForeignKey("Person", models.CASCADE, null=True, blank=True, related_name="+")
+    token_hash = models.CharField(max_length=64, unique=True)
+    created_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Invitation to {self.collection or 'the site'}"

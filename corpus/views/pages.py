@@ -1,0 +1,43 @@
+"""What the pages of all apps share: paging, fragments and asking before a deletion."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Page, Paginator
+from django.db.models import Model
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from corpus.human_work import human_work_in
+
+PAGE_SIZE = 25
+
+
+def paged(request: HttpRequest, rows: Any, size: int = PAGE_SIZE) -> Page:
+    return Paginator(rows, size).get_page(request.GET.get("page"))
+
+
+def query_of(request: HttpRequest) -> str:
+    return request.GET.get("q", "").strip()
+
+
+def render_page(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
+    """The whole page or, for htmx, the template's partial that is named like the target's id."""
+    target = request.headers.get("HX-Target", "")
+    if target.isidentifier() and "HX-History-Restore-Request" not in request.headers:
+        template = f"{template}#{target}"
+    return render(request, template, context)
+
+
+def confirm_deletion(
+    request: HttpRequest, doomed: Model, then: str, delete: Callable[[], object] | None = None
+) -> HttpResponse:
+    """Say how much human work would go, and delete only if that is still what was agreed to."""
+    work = human_work_in(doomed)
+    if request.method == "POST" and request.POST.get("agreed", "") == ", ".join(work):
+        messages.success(request, f"Deleted “{doomed}”.")
+        (delete or doomed.delete)()
+        return redirect(then)
+    context = {"doomed": doomed, "kind": doomed._meta.verbose_name, "work": work, "back": then}
+    return render(request, "components/confirm_deletion.html", context)

@@ -1,0 +1,128 @@
+"""Machine output about single documents. All of it can be rebuilt from the documents."""
+
+from django.db import models
+from django.urls import reverse
+
+from corpus.models import Collection, Document, Job
+from extraction.methods import METHODS
+
+
+class RunManager(models.Manager["Run"]):
+    def get_queryset(self) -> models.QuerySet["Run"]:
+        return super().get_queryset().defer("model", "learned_from")
+
+    def default_of(self, collection: Collection) -> "Run | None":
+        return self.filter(collection=collection, is_default=True).first()
+
+
+class Run(models.Model):
+    """One method, with its settings, applied to a collection."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="runs")
+    name = models.CharField(max_length=200)
+    method = models.CharField(max_length=50)
+    settings = models.JSONField(default=dict)
+    # An automatic run, and the default one, follow the documents. Others stay as they were made.
+    is_automatic = models.BooleanField(default=False)
+    is_default = models.BooleanField(default=False)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    vectors_file = models.FileField(upload_to="vectors", blank=True, max_length=300)
+    # The ids of the documents whose gold `model` learned from.
+    learned_from = models.JSONField(default=list)
+    model = models.BinaryField(null=True)
+
+    objects = RunManager()
+
+    class Meta:
+        ordering = ["-is_default", "pk"]
+        base_manager_name = "objects"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["collection"], condition=models.Q(is_default=True), name="one_default_run"
+            ),
+            models.UniqueConstraint(
+                fields=["collection", "method"],
+                condition=models.Q(is_automatic=True),
+                name="one_automatic_run_a_method",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.pk])
+
+    @property
+    def summary(self) -> str:
+        return METHODS[self.method].summary
+
+
+class Result(models.Model):
+    """A run's keyphrases for one document. A document that the method failed on has none."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="results", db_index=False)
+    document = models.ForeignKey(Document, models.CASCADE, related_name="results")
+    digest = models.CharField(max_length=32)
+    # A hash of the model's version and the settings, stop phrases included.
+    recipe = models.CharField(max_length=32)
+    language = models.CharField(max_length=20)
+    notice = models.TextField(blank=True)
+    provenance = models.JSONField()
+    # Best first: phrase, key, score, reason, aliases and count.
+    keyphrases = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "document"], name="one_result")]
+
+    def __str__(self) -> str:
+        return f"{self.run} on {self.document}"
+
+
+class StoredAnalysis(models.Model):
+    """A document's candidates, as `Analysis.to_bytes` packs them."""
+
+    document = models.OneToOneField(
+        Document, models.CASCADE, primary_key=True, related_name="analysis"
+    )
+    digest = models.CharField(max_length=32)
+    recipe = models.CharField(max_length=32)
+    language = models.CharField(max_length=20)
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Analysis of {self.document}"
+
+
+class PhraseUse(models.Model):
+    """An index of the default run's results, by phrase."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="+", db_index=False)
+    document = models.ForeignKey(Document, models.CASCADE, related_name="phrase_uses")
+    key = models.CharField(max_length=300)
+    spelling = models.CharField(max_length=300)
+    score = models.FloatField()
+
+    class Meta:
+        indexes = [models.Index(fields=["collection", "key", "-score"])]
+
+    def __str__(self) -> str:
+        return self.spelling
+
+
+class Phrase(models.Model):
+    """A keyphrase of several documents, and their number."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=300)
+    spelling = models.CharField(max_length=300)
+    documents = models.PositiveIntegerField()
+
+    class Meta:
+        ordering = ["-documents", "key"]
+        indexes = [models.Index(fields=["collection", "-documents", "key"])]
+        constraints = [models.UniqueConstraint(fields=["collection", "key"], name="one_phrase")]
+
+    def __str__(self) -> str:
+        return self.spelling

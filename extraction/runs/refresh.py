@@ -1,0 +1,64 @@
+"""Keeping analyses, the automatic runs and the default run up with the documents."""
+
+from django.db.models import Q
+from django.urls import reverse
+
+from corpus import events
+from corpus.documents import IMPORT_JOB
+from corpus.jobs.control import start_job
+from corpus.jobs.steps import Step
+from corpus.models import Collection, Job
+from extraction.methods import DEFAULT_METHOD, METHODS
+from extraction.models import Run
+from extraction.runs.analyses import analysis_step
+from extraction.runs.phrases import count_phrases
+from extraction.runs.results import ranking_step
+
+EXTRACTION_JOB = "extraction"
+AUTOMATIC = {DEFAULT_METHOD: {}, "rva": {"top": "auto"}}
+FEW_DOCUMENTS = 3
+
+
+def refresh(collection: Collection) -> Job:
+    return start_job(
+        collection,
+        "Find keyphrases",
+        plan,
+        key=EXTRACTION_JOB,
+        after=[IMPORT_JOB],
+        link=reverse("documents", args=[collection.pk]),
+    )
+
+
+def on_documents_changed(collection: Collection, document_ids: list[int]) -> None:
+    busy = collection.jobs.active().filter(key__in=[IMPORT_JOB, EXTRACTION_JOB])
+    if len(document_ids) <= FEW_DOCUMENTS and busy.exclude(served_at=None).exists():
+        # Someone pasted or edited a text, and should not wait for the long job.
+        start_job(collection, "Find keyphrases of a new text", plan, {"only": document_ids})
+    refresh(collection)
+
+
+def following_runs(collection: Collection) -> list[Run]:
+    for method, settings in AUTOMATIC.items():
+        fields = {"name": METHODS[method].label, "settings": settings}
+        is_default = method == DEFAULT_METHOD and not Run.objects.default_of(collection)
+        collection.runs.get_or_create(
+            method=method, is_automatic=True, defaults=fields | {"is_default": is_default}
+        )
+    return list(collection.runs.filter(Q(is_automatic=True) | Q(is_default=True)))
+
+
+def plan(job: Job, _: list[None]) -> list[Step]:
+    """What people look at first is done first."""
+    documents = job.collection.documents.all()
+    runs = following_runs(job.collection)
+    if "only" in job.params:
+        return [ranking_step(run, documents.filter(pk__in=job.params["only"])) for run in runs]
+    Run.objects.filter(pk__in=[run.pk for run in runs]).update(job=job)
+    default, *others = (ranking_step(run, documents) for run in runs)
+    analyses = analysis_step(job.collection, documents)
+    return [default, Step(count_phrases), analyses, Step(announce), *others]
+
+
+def announce(job: Job, _: list[None]) -> None:
+    events.documents_analysed.send(job.collection)

@@ -1,0 +1,45 @@
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+
+from corpus.access import fetch
+from corpus.models import Collection, Document, Role
+from corpus.views.pages import paged, query_of, render_page
+from extraction.models import Phrase, PhraseUse
+from extraction.text.keys import phrase_key
+from extraction.text.languages import LANGUAGES
+from extraction.views.documents import with_default_results
+
+PHRASES_A_PAGE = 120
+RELATED = 12
+DOCUMENTS_FOR_RELATED = 200
+
+
+def phrases(request: HttpRequest, pk: int) -> HttpResponse:
+    collection = fetch(request, Collection, pk, Role.VIEWER)
+    found = Phrase.objects.filter(collection=collection)
+    if query := query_of(request):
+        found = found.filter(key__contains=phrase_key(query)) | found.filter(
+            spelling__icontains=query
+        )
+    context = {"page": paged(request, found, PHRASES_A_PAGE)}
+    return render_page(request, "extraction/phrases.html", context)
+
+
+def phrase(request: HttpRequest, pk: int) -> HttpResponse:
+    collection = fetch(request, Collection, pk, Role.VIEWER)
+    text = request.GET.get("text", "").strip()[:300]
+    keys = {phrase_key(text, language) for language in LANGUAGES}
+    uses = PhraseUse.objects.filter(collection=collection, key__in=keys)
+    ids = uses.order_by("-score", "document").values_list("document", flat=True)
+    page = paged(request, ids)
+    documents = Document.objects.listed().in_bulk(list(page))
+    beside = PhraseUse.objects.filter(document__in=list(ids[:DOCUMENTS_FOR_RELATED]))
+    counts = beside.exclude(key__in=keys).values("key").annotate(n=Count("pk")).filter(n__gt=1)
+    related = [row["key"] for row in counts.order_by("-n", "key")[:RELATED]]
+    context = {
+        "text": text,
+        "page": page,
+        "rows": with_default_results(documents[pk] for pk in page),
+        "related": Phrase.objects.filter(collection=collection, key__in=related),
+    }
+    return render_page(request, "extraction/phrase.html", context)

@@ -1,0 +1,96 @@
+from dataclasses import fields
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from corpus.access import fetch, signed_in
+from corpus.errors import InputError
+from corpus.models import Collection, Role
+from corpus.views.forms import posted
+from corpus.views.pages import confirm_deletion, paged, query_of, render_page
+from extraction.methods import METHODS, Settings, get_method
+from extraction.methods.base import COMMON_OPTIONS
+from extraction.models import Run
+from extraction.runs.starting import delete_run, make_default, start_run
+
+
+class RunForm(forms.Form):
+    """A field for each setting that the method reads."""
+
+    def __init__(self, method: str, **options: Any) -> None:
+        super().__init__(**options)
+        # Stop phrases belong to the collection.
+        wanted = {*COMMON_OPTIONS, *get_method(method).options} - {"stop_phrases"}
+        for option in (option for option in fields(Settings) if option.name in wanted):
+            about = option.metadata
+            common = {"label": about["label"], "help_text": about["help"], "required": False}
+            field: forms.Field
+            if option.name == "vectors_file":
+                field = forms.FileField(**common)
+            elif about["choices"]:
+                field = forms.ChoiceField(
+                    choices=about["choices"], initial=option.default, **common
+                )
+            else:
+                field = forms.CharField(initial=option.default, **common)
+            self.fields[option.name] = field
+
+
+def runs(request: HttpRequest, pk: int) -> HttpResponse:
+    collection = fetch(request, Collection, pk, Role.VIEWER)
+    found = collection.runs.filter(name__icontains=query_of(request)).select_related("job")
+    context = {"page": paged(request, found), "methods": METHODS.values()}
+    return render_page(request, "extraction/runs.html", context)
+
+
+def new_run(request: HttpRequest, pk: int) -> HttpResponse:
+    collection = fetch(request, Collection, pk, Role.MANAGER)
+    method = get_method(request.GET.get("method", "rva"))
+    form = posted(RunForm, request, method=method.name)
+    if form.is_valid():
+        vectors = form.cleaned_data.pop("vectors_file", None)
+        try:
+            settings = Settings.from_dict(
+                form.cleaned_data | ({"vectors": "file"} if vectors else {})
+            )
+            user = signed_in(request)
+            return redirect(
+                start_run(collection, method.name, settings, user=user, vectors=vectors)
+            )
+        except InputError as error:
+            form.add_error(None, str(error))
+    context = {"form": form, "heading": method.label, "lead": method.summary, "action": "Start"}
+    return render(request, "components/form_page.html", context)
+
+
+def run(request: HttpRequest, pk: int) -> HttpResponse:
+    run = fetch(request, Run, pk, Role.VIEWER)
+    page = paged(request, run.results.order_by("document"))
+    documents = run.collection.documents.listed().in_bulk([result.document_id for result in page])
+    context = {
+        "run": run,
+        "page": page,
+        "rows": [(documents[result.document_id], result) for result in page],
+        "notices": run.results.exclude(notice="").values("notice").annotate(n=Count("pk"))[:10],
+    }
+    return render(request, "extraction/run.html", context)
+
+
+@require_POST
+def choose_default(request: HttpRequest, pk: int) -> HttpResponse:
+    run = fetch(request, Run, pk, Role.MANAGER)
+    make_default(run)
+    messages.success(request, f"Pages now show the phrases of “{run}”.")
+    return redirect("runs", run.collection_id)
+
+
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    run = fetch(request, Run, pk, Role.MANAGER)
+    then = reverse("runs", args=[run.collection_id])
+    return confirm_deletion(request, run, then, lambda: delete_run(run))

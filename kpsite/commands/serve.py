@@ -1,0 +1,76 @@
+import argparse
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from kpsite import environment, network
+from kpsite.boot import open_database
+
+LOOPBACK = "127.0.0.1"
+WEB_THREADS = 8
+LARGEST_REQUEST = 4 * 2**30
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--demo", action="store_true", help="load an invented sample, once")
+    parser.add_argument(
+        "--host", default=LOOPBACK, help="the address to listen on; 0.0.0.0 admits your network"
+    )
+
+
+def start_worker() -> subprocess.Popen[bytes]:
+    """The worker leads its own process group, and ends when our end of its input closes."""
+    command = [sys.executable, "-m", "kpsite", "worker", "--until-input-ends"]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+
+
+@contextmanager
+def supervised_worker() -> Iterator[None]:
+    stopping = threading.Event()
+
+    def supervise() -> None:
+        while not stopping.is_set():
+            with start_worker() as worker:
+                while not stopping.wait(1) and worker.poll() is None:
+                    pass
+            # If it was killed, its children are still there.
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(worker.pid, signal.SIGKILL)
+
+    supervisor = threading.Thread(target=supervise)
+    supervisor.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        supervisor.join()
+
+
+def run(args: argparse.Namespace) -> None:
+    listener = network.listen(args.host, environment.whole_number("KPSITE_PORT", 8000, most=65535))
+    url = network.url_of(listener, args.host)
+    if args.host != LOOPBACK:
+        os.environ["KPSITE_NETWORK_URL"] = url
+    open_database()
+    import waitress
+
+    from corpus.invitations import first_account_path
+    from kpsite.demo import load_demo
+    from kpsite.wsgi import application
+
+    if args.demo:
+        load_demo()
+    server = waitress.create_server(
+        application, sockets=[listener], threads=WEB_THREADS, max_request_body_size=LARGEST_REQUEST
+    )
+    url = environment.public_url() or url
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with supervised_worker():
+        print(f"kpsite is running at {url}/ (Ctrl-C stops it)", flush=True)
+        if path := first_account_path():
+            print(f"Create the first account with this one-time link:\n  {url}{path}", flush=True)
+        server.run()

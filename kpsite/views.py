@@ -1,0 +1,46 @@
+"""Pages that span the apps."""
+
+from django.db import Error
+from django.db.models import Count, OuterRef, Subquery
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+
+from corpus.access import access_of, collections_of, fetch
+from corpus.models import Collection, Document, Role, User, Worker
+from corpus.views.pages import paged, query_of, render_page
+from extraction.models import Phrase
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    if isinstance(request.user, User):
+        collections = collections_of(request.user)
+    else:
+        collections = Collection.objects.filter(published=True)
+        if not collections.exists():
+            return redirect("login")
+    documents = Document.objects.filter(collection=OuterRef("pk")).values("collection")
+    found = collections.filter(name__icontains=query_of(request)).annotate(
+        size=Subquery(documents.annotate(size=Count("pk")).values("size"))
+    )
+    return render_page(request, "kpsite/home.html", {"page": paged(request, found)})
+
+
+def overview(request: HttpRequest, pk: int) -> HttpResponse:
+    collection = fetch(request, Collection, pk, Role.PUBLIC)
+    if not access_of(request).view:
+        return redirect("directory", pk)
+    context = {
+        "documents": collection.documents.count(),
+        "people": collection.people.listed().count(),
+        "phrases": Phrase.objects.filter(collection=collection)[:30],
+        "jobs": collection.jobs.active().order_by("pk")[:4],
+    }
+    return render(request, "kpsite/overview.html", context)
+
+
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        answers = {"worker": Worker.objects.alive().exists(), "database": True}
+    except Error:
+        answers = {"worker": False, "database": False}
+    return JsonResponse(answers, status=200 if all(answers.values()) else 503)
