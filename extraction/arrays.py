@@ -1,4 +1,4 @@
-"""Named arrays as bytes, in numpy's npz format: how vectors and fitted models are stored."""
+"""Small numpy routines that several stages need."""
 
 import io
 
@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 
 def pack(**arrays: NDArray) -> bytes:
+    """Named arrays in the npz format: how vectors and fitted models are stored."""
     file = io.BytesIO()
     np.savez(file, allow_pickle=False, **arrays)
     return file.getvalue()
@@ -15,3 +16,9 @@ def pack(**arrays: NDArray) -> bytes:
 def unpack(data: bytes) -> dict[str, NDArray]:
     with np.load(io.BytesIO(data)) as arrays:
         return dict(arrays)
+
+
+def range_sums(values: NDArray, starts: NDArray, stops: NDArray) -> NDArray:
+    """The sum of `values[start:stop]` for each range."""
+    before = np.concatenate(([0], np.cumsum(values, dtype=np.float64)))
+    return before[stops] - before[starts]

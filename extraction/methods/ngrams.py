@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from extraction.arrays import range_sums
 from extraction.engine.candidates import Candidates, find_candidates
 from extraction.engine.document import Document
 from extraction.engine.roles import Roles
@@ -23,11 +24,10 @@ def ngrams(document: Document, unigrams: Flags, end: int) -> Candidates:
     """Those that occur before token `end`, each with its occurrences in the whole text."""
     tokens = document.tokens
     shortest = tokens.among({w for w in tokens.folded if len(w) == WORD_LENGTHS.start})
-    longer_before = np.concatenate(([0], np.cumsum(~shortest)))
 
     def is_barred(firsts: Indexes, stops: Indexes) -> Flags:
         lengths = stops - firsts
-        all_short = (lengths > 1) & (longer_before[stops] == longer_before[firsts])
+        all_short = (lengths > 1) & (range_sums(shortest, firsts, stops) == lengths)
         return (lengths > LONGEST_PHRASE) | all_short | document.is_stopped(firsts, stops)
 
     roles = Roles(

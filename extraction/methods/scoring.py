@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from extraction.arrays import range_sums
 from extraction.engine.candidates import Candidates
 from extraction.engine.document import Document
 from extraction.methods.results import Keyphrase
@@ -13,8 +14,7 @@ from extraction.text.tokens import Flags
 
 def summed(candidates: Candidates, token_scores: NDArray, counted: Flags) -> NDArray:
     """The sum over a candidate's words, at the best of its `counted` occurrences; else -inf."""
-    before = np.concatenate(([0], np.cumsum(token_scores, dtype=np.float64)))
-    sums = before[candidates.stops[counted]] - before[candidates.starts[counted]]
+    sums = range_sums(token_scores, candidates.starts[counted], candidates.stops[counted])
     scores = np.full(len(candidates), -np.inf)
     np.maximum.at(scores, candidates.owners[counted], sums)
     # Rounded, so that the same words tie wherever they stand in the running sum.

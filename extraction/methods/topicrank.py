@@ -12,7 +12,7 @@ from extraction.engine.document import Document
 from extraction.graph.pagerank import Graph, pagerank
 from extraction.methods.base import Rank
 from extraction.methods.results import Keyphrase
-from extraction.methods.scope import scope_end
+from extraction.methods.scope import noun_runs, scope_end
 from extraction.methods.scoring import best
 from extraction.methods.settings import Settings
 from extraction.text.tokens import Indexes
@@ -30,7 +30,7 @@ def prepare(settings: Settings, model: bytes | None) -> Rank:
 
 def rank(document: Document, settings: Settings) -> list[Keyphrase]:
     candidates = document.candidates
-    counted = candidates.whole & (candidates.stops <= scope_end(document, settings))
+    counted = noun_runs(document, scope_end(document, settings))
     counts = candidates.count(counted)
     kept = np.sort(np.argsort(-counts, kind="stable")[:MOST_CANDIDATES])
     kept = kept[counts[kept] > 0]

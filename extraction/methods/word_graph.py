@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from extraction.engine.document import Document
 from extraction.graph.pagerank import Graph
 from extraction.graph.window import window_graph
+from extraction.methods.scope import noun_runs
 from extraction.methods.scoring import summed
 from extraction.text.tokens import Indexes
 
@@ -36,7 +37,6 @@ class WordGraph:
 
     def phrase_scores(self, node_scores: NDArray) -> NDArray:
         """A candidate that stands as a whole noun phrase scores the sum of its words."""
-        candidates = self.document.candidates
         token_scores = np.zeros(len(self.document.tokens))
         token_scores[self.places] = node_scores[self.nodes]
-        return summed(candidates, token_scores, candidates.whole & (candidates.stops <= self.end))
+        return summed(self.document.candidates, token_scores, noun_runs(self.document, self.end))

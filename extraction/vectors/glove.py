@@ -47,12 +47,12 @@ def train_glove(texts: Iterable[Sequence[str]], dimensions: int = 50, seed: int 
 
 def fit(cells: Cooccurrence, dimensions: int, seed: int) -> Parameters:
     random = np.random.default_rng(seed)
+    visits = plan_visits(cells.counts, random.random())
     vectors = np.zeros((2, cells.size, math.ceil(dimensions / LANES) * LANES), dtype=np.float32)
     words, contexts = vectors[:, :, :dimensions]
     for start in (words, contexts):
         start[:] = (random.random(start.shape, dtype=np.float32) - 0.5) / dimensions
     biases = np.zeros((2, cells.size), dtype=np.float32)
-    visits = plan_visits(cells.counts, random.random())
     kernels.descend(
         *vectors,
         *biases,
