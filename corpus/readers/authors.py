@@ -85,12 +85,14 @@ def _split_at_commas(stretch: str) -> list[str]:
         else:
             parts.append(part)
     families, givens = parts[::2], parts[1::2]
-    if len(parts) % 2 == 0 and _are_inverted(families, givens):
+    if givens and len(families) == len(givens) and _are_inverted(families, givens):
         return [f"{family}, {given}" for family, given in zip(families, givens, strict=True)]
     return _split_run_together(parts[0]) if len(parts) == 1 else parts
 
 
 def _are_inverted(families: list[str], givens: list[str]) -> bool:
+    if not any(map(str.isupper, families[0] + givens[0])):  # Chinese names are never inverted.
+        return False
     if all(map(_is_initials, givens)) or all(map(_is_one_name, families)):
         return True
     # "García Márquez, Gabriel J." is one person; "Ann Lee, Bo Chen" and "Lee A., Chen B." are two.
@@ -106,7 +108,7 @@ def _is_initials(text: str) -> bool:
 
 def _is_one_name(text: str) -> bool:
     words = [word for word in text.split(",")[0].split() if word.lower() not in PARTICLES]
-    return len(words) <= 1 and text[0].lower() != text[0].upper()
+    return len(words) <= 1
 
 
 def _split_run_together(text: str) -> list[str]:

@@ -100,7 +100,7 @@ class _Reader:
                 yield self._record(row, source, name)
             elif row.sheet not in unmapped_sheets:
                 unmapped_sheets.add(row.sheet)
-                yield Refusal(name, 0, _no_text_column(row))
+                yield Refusal(name, 0, _no_text_column(row), aside=bool(row.sheet))
         if empty:
             raise InputError("there are no documents in it")
 
@@ -110,7 +110,7 @@ class _Reader:
                 row.cells = {"id": self.ids[source.name][-limits.ID_CHARACTERS :]} | row.cells
                 row.cells |= self.answers.cells_for(source)
             return to_record(row, name, self.choices)
-        except (InputError, RecursionError) as error:
+        except Exception as error:
             stub = isinstance(error, NoText) and row.line > 0
             return Refusal(name, row.line, explain(error), aside=stub)
 

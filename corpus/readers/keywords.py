@@ -82,9 +82,11 @@ def _introduces_list(label: re.Match[str], opens_line: bool, before: str) -> boo
         return bool(starts_afresh and label[0][0].isupper() and label["mark"])
     if label[0][0].islower():
         return bool(starts_afresh and label["mark"])
-    following = label.string[label.end() : label.end() + 1]
+    listing = label.string[label.end() : label.end() + 80].partition("\n")[0]
     plural = not label[0].strip().lower().endswith("word")
-    return bool(label["mark"] or (plural and (following == "\n" or following.isupper())))
+    return bool(
+        label["mark"] or (plural and (not listing or listing[0].isupper() or "·" in listing))
+    )
 
 
 def _list_length(text: str) -> int:

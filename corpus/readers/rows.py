@@ -11,7 +11,7 @@ from corpus.readers.authors import as_authors, with_ids
 from corpus.readers.columns import Choices, Row, map_columns
 from corpus.readers.keywords import move_keyword_line
 from corpus.readers.record import Record
-from corpus.readers.values import as_doi, as_items, as_phrases, as_text, as_year, one_line
+from corpus.readers.values import as_doi, as_id, as_items, as_phrases, as_text, as_year, one_line
 
 T = TypeVar("T")
 LANGUAGE_CODE = re.compile(r"([a-z]{2})(?:[-_]\w+)?")
@@ -31,7 +31,7 @@ def to_record(row: Row, file: str, choices: Choices) -> Record:
         return next(each(name, clean), default) if name in mapping else default
 
     record = Record(
-        id=first("id", one_line, ""),
+        id=first("id", as_id, ""),
         title=first("title", one_line, ""),
         abstract="\n\n".join(dict.fromkeys(each("abstract", as_text))),
         body="\n\n".join(dict.fromkeys(each("body", as_text))),

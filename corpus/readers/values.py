@@ -16,6 +16,7 @@ PLACEHOLDERS = {
 }  # fmt: skip
 DOI = re.compile(r"\b10\.\d{4,9}/\S+")
 YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|2[01]\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
 
 
@@ -46,6 +47,8 @@ def _storable(text: str) -> str:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         text = text.replace("\0", " ")
+    if "\x1b" in text:
+        text = COLOUR_CODE.sub("", text)
     if text.isascii():
         return text
     try:
@@ -57,6 +60,12 @@ def _storable(text: str) -> str:
 
 def one_line(value: object) -> str:
     return " ".join(as_text(value).split())
+
+
+def as_id(value: object) -> str:
+    """Spreadsheets and pandas may write the id 12 as 12.0."""
+    text = one_line(value)
+    return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
 
 
 def _written_list(text: str) -> list | None:

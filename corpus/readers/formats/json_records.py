@@ -3,16 +3,19 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
+from corpus.errors import InputError
+from corpus.readers import limits
 from corpus.readers.columns import Row
+from corpus.readers.failures import explain
 from corpus.readers.formats import Rows, csl, openalex
 from corpus.readers.record import Refusal
 from corpus.readers.source import Source
 
 ENVELOPES = ("results", "items", "documents", "records", "data", "papers", "courses")
-BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")
+RECORD_START = re.compile(r"[^\s,\[\]]")
 DECODER = json.JSONDecoder(strict=False)
 
 Values = Iterator[tuple[int, Any]]
@@ -20,40 +23,41 @@ Values = Iterator[tuple[int, Any]]
 
 
 def read(source: Source) -> Rows:
-    lines = source.lines(json.detect_encoding(source.head(4)))
-    start = list(islice(lines, 20))
-    by_line = _is_json_lines(start)
-    for line, value in (_by_line if by_line else _by_value)(chain(start, lines)):
+    encoding = json.detect_encoding(source.head(4))
+    by_line = _is_json_lines(source.lines(encoding))
+    lines = source.lines(encoding, most=0 if by_line else limits.WHOLE_FILE_BYTES)
+    for line, value in _by_line(lines) if by_line else _by_value("".join(lines)):
         if isinstance(value, Exception):
-            yield Refusal(source.name, line, _explain(value, stops=not by_line))
+            yield Refusal(source.name, line, _syntax_error(value, stops=not by_line))
             continue
         for item in _unwrap(value):
-            if isinstance(item, dict):
+            try:
                 yield _row(line, item)
-            else:
-                yield Refusal(source.name, line, "a record must be a JSON object, {...}")
+            except (InputError, TypeError, AttributeError) as error:
+                yield Refusal(source.name, line, explain(error))
 
 
-def _is_json_lines(start: list[str]) -> bool:
-    lines = [line for line in start if not line.isspace()]
-    return any(line.lstrip()[0] == "{" and line.rstrip()[-1] == "}" for line in lines) and not any(
-        line.strip() in ("[", "{") for line in lines[:1]
-    )
+def _is_json_lines(lines: Iterable[str]) -> bool:
+    """Its first line may be the broken one, so any early line will do as evidence."""
+    start = [line.strip() for line in islice(lines, 10) if line.strip()]
+    if not start or start[0].startswith("[") or start[0].endswith(("[", "{")):
+        return False
+    return any(line.startswith("{") and line.endswith("}") for line in start)
 
 
 def _by_line(lines: Iterable[str]) -> Values:
     for number, line in enumerate(lines, 1):
-        if not line.isspace() and line:
+        if line and not line.isspace() and not line.startswith(("#", "//", "```")):
             try:
                 yield number, DECODER.decode(line.rstrip(", \t\n"))
             except (ValueError, RecursionError) as error:
                 yield number, error
 
 
-def _by_value(lines: Iterable[str]) -> Values:
-    text = "".join(lines)
+def _by_value(text: str) -> Values:
     line, counted, end = 1, 0, 0
-    while (start := BETWEEN_RECORDS.match(text, end).end()) < len(text):  # type: ignore[union-attr]
+    while found := RECORD_START.search(text, end):
+        start = found.start()
         line += text.count("\n", counted, start)
         counted = start
         try:
@@ -64,7 +68,7 @@ def _by_value(lines: Iterable[str]) -> Values:
         yield line, value
 
 
-def _explain(error: Exception, stops: bool) -> str:
+def _syntax_error(error: Exception, stops: bool) -> str:
     detail = "too deeply nested, or a number is too long"
     if isinstance(error, json.JSONDecodeError):
         detail = f"{error.msg.removesuffix(' at').lower()} at column {error.colno}"
@@ -79,7 +83,9 @@ def _unwrap(value: Any) -> list:
     return value if isinstance(value, list) and value else [value]
 
 
-def _row(line: int, item: dict[str, Any]) -> Row:
+def _row(line: int, item: object) -> Row:
+    if not isinstance(item, dict):
+        raise InputError("a record must be a JSON object, {...}")
     for dialect in (openalex, csl):
         if dialect.recognises(item):
             return dialect.row(line, item)

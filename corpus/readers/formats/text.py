@@ -10,13 +10,14 @@ from corpus.readers.outline import split_text
 from corpus.readers.source import Source
 
 SECTION_MARK = re.compile(r"^--(T|A|B|R|TR|CTR)[^\S\n]*$", re.MULTILINE)
+STRAY_ZEROS = 2
 MARKED_FIELDS = {"T": "title", "A": "abstract", "B": "body"}
 """The other marks start reference lists."""
 
 
 def read(source: Source) -> Rows:
-    text = source.text(most=limits.DOCUMENT_CHARACTERS)
-    if "\0" in text[:1000]:
+    text = "\n".join(map(str.rstrip, source.lines(most=limits.DOCUMENT_CHARACTERS)))
+    if text.count("\0", 0, 1000) > STRAY_ZEROS:
         raise InputError("this is not text, or its encoding is unknown; save it as UTF-8")
     if SECTION_MARK.match(text.lstrip()):
         yield Row(0, _marked_sections(text))

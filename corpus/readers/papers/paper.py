@@ -36,7 +36,7 @@ def assemble(pages: list[Page], declared: dict[str, str]) -> dict[str, Any]:
     # A title often recurs as a running head, but never as large as on the first page.
     recurring = furniture(pages) - {line for line in opening.lines if line.size > size + 2}
     pages = [replace(page, lines=[x for x in page.lines if x not in recurring]) for page in pages]
-    title = find_title(pages[0], declared.get("Title", ""), size)
+    title = find_title(opening, declared.get("Title", ""), size)
     lines = [line for page in pages for line in reading_order(page)]
     paragraphs = paragraphs_of([line for line in lines if not _is_in_or_above(line, title, size)])
     start, end = find_abstract(paragraphs, size)

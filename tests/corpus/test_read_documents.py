@@ -1,0 +1,149 @@
+import io
+
+import docx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from corpus.readers import limits
+from corpus.readers.keywords import move_keyword_line
+from corpus.readers.record import Record
+from tests.corpus.reading import names, read_one, refusal_of
+
+TEXT = """Tidal turbines
+
+Abstract
+Salt water wears bearings.
+
+Keywords: tidal power, bearings
+
+1 Introduction
+
+Divers inspect them.
+"""
+MARKDOWN = """# Tidal *turbines*
+## Abstract
+Salt water wears [bearings](https://example.org).
+
+**Keywords:** tidal power, bearings
+## 1 Introduction
+Divers inspect them.
+## References
+Lee, K. (2019).
+"""
+HTML = """<!doctype html><title>Site</title><nav>Home</nav><script>track()</script>
+<h1>Tidal turbines</h1><h2>Abstract</h2><p>Salt <b>water</b>
+wears bearings.</p><p>Keywords: tidal power, bearings<h2>1 Introduction</h2>
+Divers inspect them.<h2>References</h2><ol><li>Lee</ol><footer>Cookies</footer>"""
+
+
+def word_file():
+    document = docx.Document()
+    document.sections[0].header.paragraphs[0].text = "Draft"
+    document.add_heading("Tidal turbines", 0)
+    document.add_heading("Abstract")
+    document.add_paragraph("Salt water wears bearings.")
+    document.add_paragraph("Keywords: tidal power, bearings")
+    document.add_heading("1 Introduction")
+    document.add_table(1, 1).cell(0, 0).text = "Divers inspect them."
+    document.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("name", ["tides.txt", "tides.md", "tides.html", "tides.docx"])
+def test_a_paper_reads_the_same_in_every_format(name):
+    written = {"tides.txt": TEXT, "tides.md": MARKDOWN, "tides.html": HTML}
+    record = read_one(name, written.get(name) or word_file())
+    assert (record.id, record.title) == ("tides", "Tidal turbines")
+    assert record.abstract == "Salt water wears bearings."
+    assert record.body == "1 Introduction\n\nDivers inspect them."
+    assert record.keyphrases == ["tidal power", "bearings"]
+
+
+def test_front_matter_and_citation_tags_fill_the_fields():
+    markdown = "---\ntitle: Tides\nauthor: [Kim Lee, Bo Wu]\ndate: 2019-06-01\n---\n# Week 1\nIce."
+    tags = [("title", "Tides"), ("author", "Kim Lee"), ("author", "Bo Wu"), ("date", "2019/06")]
+    html = "".join(f'<meta name="citation_{name}" content="{value}">' for name, value in tags)
+    for record in read_one("a.md", markdown), read_one("a.html", f"{html}<h1>Week 1</h1>Ice."):
+        assert (record.title, names(record), record.year) == ("Tides", ["Kim Lee", "Bo Wu"], 2019)
+        assert record.body == "Week 1\n\nIce."
+
+
+@pytest.mark.parametrize(
+    "text", ["One line only", "The sea was\ncalm all day.", "It rained. Then Ann\nLeft the town."]
+)
+def test_prose_is_not_taken_for_a_title(text):
+    record = read_one("a.txt", text)
+    assert (record.title, record.body) == ("", text)
+
+
+def test_a_long_document_is_kept_whole_and_one_past_the_limit_is_refused():
+    assert len(read_one("a.txt", "word " * 400_000).body) == 1_999_999
+    assert "limit of 5,000,000" in refusal_of("a.txt", "x" * (limits.DOCUMENT_CHARACTERS + 1))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.txt", " \n", "no title, abstract or text"),
+        ("a.txt", bytes(100), "not text"),
+        ("a.png", b"\x89PNG", ".png files cannot be read"),
+        ("a.docx", b"\xd0\xcf\x11\xe0", "locked"),
+    ],
+)
+def test_what_is_no_document_is_refused_with_the_cause(name, content, cause):
+    assert cause in refusal_of(name, content)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "\nKeywords: tidal power, rotor bearings, ice\n",
+        " Index Terms—tidal power, rotor bearings, ice. ",
+        "\nKey words. tidal power; rotor\nbearings; ice.\n",
+        "\nKEYWORDS\ntidal power, rotor bear-\nings,\nice\n",
+        "\nKeywords tidal power · rotor bearings · ice\n",
+        "\n\nKeywords:\ntidal power\nrotor bearings\nice\n\n",
+        "\nMots-clés : tidal power, rotor bearings, ice\n",
+        "\nAdditional Key Words and Phrases: tidal power, rotor bearings, ice\n",
+    ],
+)
+def test_the_keyword_line_leaves_the_text_and_becomes_the_keyphrases(line):
+    record = Record(body=f"We study tides.{line}Divers, who are brave, inspect them daily.")
+    move_keyword_line(record)
+    assert record.body == "We study tides.\n\nDivers, who are brave, inspect them daily."
+    assert record.keyphrases == ["tidal power", "rotor bearings", "ice"]
+    assert record.keyword_line == line.strip()
+
+
+def test_supplied_keyphrases_outrank_the_keyword_line():
+    record = Record(abstract="Tides. Keywords: ice, salt", keyphrases=["given"])
+    move_keyword_line(record)
+    assert (record.abstract, record.keyphrases) == ("Tides.", ["given"])
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "Keyword search in databases is slow, costly, and hard.",
+        "Keywords are chosen by authors, editors, and readers.",
+        "Keyphrases, short and plain, describe a text.",
+        "We searched for these\nkeywords: ice, salt, tides.",
+        "Keywords: these are the words that we asked people to type.",
+        "Keywords Extraction From Short Texts\nWe study tweets.",
+        "Keyword-based search, ranking, and retrieval.",
+        "Systems that index\nKeywords in Speech, Music and Noise",
+    ],
+)
+def test_prose_about_keywords_stays(prose):
+    record = Record(body=prose)
+    move_keyword_line(record)
+    assert (record.body, record.keyphrases) == (prose, [])
+
+
+@given(st.lists(st.sampled_from(["Keywords", ":", ".", ",", "\n", " ", "ice", "Salt", "is", "-"])))
+def test_moving_the_keyword_line_loses_no_character(pieces):
+    record = Record(body="".join(pieces))
+    move_keyword_line(record)
+    kept = "".join((record.body + record.keyword_line).split())
+    assert sorted(kept) == sorted("".join("".join(pieces).split()))

@@ -1,0 +1,90 @@
+import io
+import json
+import textwrap
+from difflib import SequenceMatcher
+
+import pytest
+from PIL import Image
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
+
+from corpus.errors import InputError
+from corpus.readers.formats.pdf import parse
+from tests.corpus.reading import names, read_one, refusal_of
+from tests.shared_data import DATA, needs_data
+
+ABSTRACT = "We measure how fast salt water wears the bearings of tidal turbines. " * 4
+PROSE = " ".join(f"Diver number {number} found the rotor worn." for number in range(90))
+
+
+def paper(row_by_row=False, **options):
+    """Two columns over three pages, under a journal's name that is larger than the title."""
+    canvas = Canvas(file := io.BytesIO(), **options)
+
+    def write(x, y, text, size=10, bold=False):
+        canvas.setFont("Times-Bold" if bold else "Times-Roman", size)
+        canvas.drawString(x, y, text)
+
+    write(200, 770, "Ocean Energy", 18)
+    write(60, 730, "Wear in the Bearings of", 16, bold=True)
+    write(60, 710, "Tidal Turbines", 16, bold=True)
+    write(60, 680, "Kim Lee, Jürgen Müller and Bo van Dam", 12)
+    write(60, 665, "Island University, Tromsø", 9)
+    for place, line in enumerate(textwrap.wrap(f"Abstract—{ABSTRACT}", 110)):
+        write(60, 630 - 11 * place, line, 9)
+    write(60, 585, "Index Terms—tidal power, bearings", 9)
+    write(60, 560, "1 Introduction", 12, bold=True)
+    lines = textwrap.wrap(PROSE, 48)
+    for page in range(3):
+        write(60, 810, f"Ocean Energy 12 (2020) {page + 41}", 8)
+        write(300, 30, str(page + 41))
+        cells = list(enumerate(lines[page * 30 :][:30]))
+        for place, line in sorted(cells, key=lambda cell: cell[0] % 15) if row_by_row else cells:
+            write(60 + 250 * (place // 15), 540 - 12 * (place % 15), line)
+        if page == 2:
+            write(310, 300, "References", 12, bold=True)
+            write(310, 285, "[1] A. Wu. Rust. 1999.", 8)
+        canvas.showPage()
+    canvas.save()
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("row_by_row", [False, True])
+def test_a_paper_comes_without_running_heads_page_numbers_or_references(row_by_row):
+    record = read_one("paper.pdf", paper(row_by_row))
+    assert record.title == "Wear in the Bearings of Tidal Turbines"
+    assert names(record) == ["Kim Lee", "Jürgen Müller", "Bo van Dam"]
+    assert (record.abstract, record.keyphrases) == (ABSTRACT.strip(), ["tidal power", "bearings"])
+    assert record.body.split() == f"1 Introduction {PROSE}".split()
+
+
+def test_a_locked_pdf_says_so():
+    assert "locked with a password" in refusal_of("paper.pdf", paper(encrypt="secret"))
+
+
+def test_a_scan_says_so_even_with_a_stamp_on_it():
+    canvas = Canvas(file := io.BytesIO())
+    canvas.drawImage(ImageReader(Image.new("L", (8, 8))), 0, 0, 595, 842)
+    canvas.drawString(60, 20, "Downloaded from the library")
+    canvas.save()
+    with pytest.raises(InputError, match="scanned"):
+        next(parse(file.getvalue()))
+
+
+def test_a_damaged_pdf_says_so():
+    with pytest.raises(InputError, match="damaged"):
+        next(parse(paper()[:300]))
+
+
+@needs_data
+def test_real_papers_give_their_titles_authors_and_abstracts():
+    def alike(found, truth):
+        return SequenceMatcher(None, found.lower().split(), truth.lower().split(), False).ratio()
+
+    folder = DATA / "uploads" / "pdfs"
+    truths = [json.loads(line) for line in (folder / "truth.jsonl").read_text().splitlines()]
+    pairs = [(next(parse((folder / truth["file"]).read_bytes())), truth) for truth in truths]
+    assert all(alike(found["title"], truth["title"]) > 0.8 for found, truth in pairs)
+    assert all(len(found["authors"]) == len(truth["authors"]) for found, truth in pairs)
+    # The two ReScience papers print a different abstract from the one in their catalogue entry.
+    assert sum(alike(found["abstract"], truth["abstract"]) > 0.9 for found, truth in pairs) >= 9
