@@ -1,20 +1,30 @@
 from corpus.models.accounts import Collection, Invitation, Membership, Role, User
 from corpus.models.documents import Document, Tag
+from corpus.models.imports import Fingerprint, Import, ImportNote, Outcome, StagedBatch, UploadPart
 from corpus.models.jobs import Batch, Job, State, Worker
-from corpus.models.people import Authorship, Person
+from corpus.models.people import Authorship, Person, PersonChange, StaffEntry, Suggestion
 
 __all__ = [
     "Authorship",
     "Batch",
     "Collection",
     "Document",
+    "Fingerprint",
+    "Import",
+    "ImportNote",
     "Invitation",
     "Job",
     "Membership",
+    "Outcome",
     "Person",
+    "PersonChange",
     "Role",
+    "StaffEntry",
+    "StagedBatch",
     "State",
+    "Suggestion",
     "Tag",
+    "UploadPart",
     "User",
     "Worker",
 ]

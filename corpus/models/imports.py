@@ -108,3 +108,19 @@ class ImportNote(models.Model):
     @property
     def collection(self) -> Collection:
         return self.of.collection
+
+
+class Fingerprint(models.Model):
+    """A document's `content_key`, as it was imported."""
+
+    document = models.OneToOneField(Document, models.CASCADE, primary_key=True)
+    collection = models.ForeignKey(
+        Collection, models.CASCADE, related_name="fingerprints", db_index=False
+    )
+    key = models.CharField(max_length=16)
+
+    class Meta:
+        indexes = [models.Index(fields=["collection", "key"])]
+
+    def __str__(self) -> str:
+        return self.key

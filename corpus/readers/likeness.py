@@ -23,9 +23,9 @@ def _spelling(text: str) -> str:
     return "".join(_words(text))
 
 
-def content_key(title: str, abstract: str, body: str) -> str:
+def content_key(record: Record) -> str:
     """Documents that may be the same share this: it stands for the title, or else the text."""
-    spelling = _spelling(title or abstract or body)
+    spelling = _spelling(record.title or record.abstract or record.body)
     return hashlib.blake2b(spelling.encode(), digest_size=8).hexdigest()
 
 

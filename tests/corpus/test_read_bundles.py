@@ -110,7 +110,7 @@ def test_a_krapivin_text_named_alone_finds_the_key_file_beside_it(tmp_path):
 
 def test_semeval_answers_keep_their_alternatives():
     files = {
-        "test/C-1.txt.final": "Tides for\nIslands\nKim Lee\nABSTRACT\nShort.\n1. INTRODUCTION\nLong.",
+        "test/C-1.txt.final": "Tides for\nIslands\nKim Lee\nABSTRACT\nShort.\n1. INTRODUCTION",
         "answers/test.combined.stem.final": "C-1 : power of tide+tide power,c++\nC-2 : other\n",
         "answers/test.author.stem.final": "C-1 : c++\n",
     }

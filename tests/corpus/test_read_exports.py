@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from corpus.readers.columns import FIELDS
 from corpus.readers.files import read_files
 from corpus.readers.record import Author
 from tests.corpus.reading import names, read, read_one, split
@@ -125,9 +126,7 @@ JSON = st.recursive(
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=4), inner),
     max_leaves=5,
 )
-FIELD = st.sampled_from(
-    ["id", "title", "abstract", "authors", "year", "tags", "keyphrases", "keyphrases_by", "gold_stems", "authorships"]
-)
+FIELD = st.sampled_from([*FIELDS, "authorships", "abstract_inverted_index"])
 
 
 @settings(max_examples=80)

@@ -14,8 +14,9 @@ from corpus.readers.tables import read_columns
 from corpus.readers.values import as_phrases, as_year
 from tests.corpus.reading import names, read, read_one, refusal_of, source
 
-TABLE = 'Id,Title,Abstract,Authors,Year\n7,Café “queues”,"Long, slow; cold.","Müller, J.; Lee, K.",2019\n'
-SEMICOLONS = 'Id;Title;Abstract;Authors;Year\n7;Café “queues”;"Long, slow; cold.";"Müller, J.; Lee, K.";2019\n'
+CELLS = "7", "Café “queues”", '"Long, slow; cold."', '"Müller, J.; Lee, K."', "2019"
+TABLE = f"Id,Title,Abstract,Authors,Year\n{','.join(CELLS)}\n"
+SEMICOLONS = f"Id;Title;Abstract;Authors;Year\n{';'.join(CELLS)}\n"
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""Bringing records into a collection: upload, preview, matching, storing and the report."""

@@ -1,0 +1,66 @@
+"""Settling records that have a stored document's id or DOI, but are not plainly that document."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from django.db import transaction
+
+from corpus.documents import new_document
+from corpus.errors import InputError
+from corpus.importing.batches import MOST_RECORDS, record_from_json
+from corpus.importing.fingerprints import save_imported
+from corpus.importing.matching import Candidates, spare_id
+from corpus.importing.merging import merge
+from corpus.importing.storing import locked_import
+from corpus.models import Document, Import, Outcome
+
+CONFLICTS_A_BATCH = MOST_RECORDS // 5
+
+
+def open_conflicts(report: Import) -> list[int]:
+    return list(report.notes.filter(outcome=Outcome.CONFLICT).values_list("pk", flat=True))
+
+
+@transaction.atomic
+def add_separately(import_id: int, note_ids: Sequence[int]) -> None:
+    """Each becomes a document of its own, unless another import has added it meanwhile."""
+    report = locked_import(import_id)
+    notes = report.notes.filter(pk__in=note_ids, outcome=Outcome.CONFLICT)
+    records = [record_from_json(note.record) for note in notes]
+    candidates = Candidates(report.collection, records, lock=False)
+    documents = []
+    for record in records:
+        match = candidates.match(record)
+        if not match or match.conflict:
+            documents.append(new_document(report.collection, replace(record, id=spare_id(record))))
+            candidates.add(documents[-1])
+    save_imported(report.collection, documents)
+    notes.delete()
+    settled = {Outcome.NEW: len(documents), Outcome.UNCHANGED: len(records) - len(documents)}
+    _recount(report, settled)
+
+
+@transaction.atomic
+def update_stored(import_id: int, note_id: int) -> None:
+    """A person says that it is the same document after all."""
+    report = locked_import(import_id)
+    note = report.notes.filter(pk=note_id, outcome=Outcome.CONFLICT).first()
+    if not note:
+        return
+    document = Document.objects.select_for_update().filter(pk=note.document_id or 0).first()
+    if not document:
+        raise InputError("The stored document has been deleted, so add this one separately.")
+    note.cause = ", ".join(merge(document, record_from_json(note.record)))
+    note.outcome, note.record = Outcome.CHANGED, None
+    note.save()
+    save_imported(report.collection, [document])
+    _recount(report, {Outcome.CHANGED: 1})
+
+
+def _recount(report: Import, settled: dict[Outcome, int]) -> None:
+    counts = Counter(report.counts)
+    counts.update(settled)
+    counts[Outcome.CONFLICT] -= sum(settled.values())
+    report.counts = counts
+    report.save(update_fields=["counts"])

@@ -1,0 +1,115 @@
+from django.contrib import messages
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from corpus.access import fetch, signed_in
+from corpus.importing import attaching, conflicts, stages
+from corpus.importing.forms import ColumnsForm, PasteForm, UploadForm
+from corpus.importing.storing import store_record
+from corpus.importing.uploads import as_sources
+from corpus.models import Collection, Document, Import, ImportNote, Outcome, Role
+from corpus.readers.formats import holds_records
+from corpus.templatetags.components import counted
+from corpus.views.forms import posted
+from corpus.views.pages import paged, query_of, render_page
+
+NOTED = (Outcome.CONFLICT, Outcome.REFUSED, Outcome.CHANGED)
+
+
+def new_import(request: HttpRequest, pk: int) -> HttpResponse:
+    collection = fetch(request, Collection, pk, Role.CURATOR)
+    form = posted(UploadForm, request)
+    if form.is_valid():
+        return redirect(
+            stages.begin_import(collection, form.cleaned_data["files"], signed_in(request))
+        )
+    imports = collection.imports.filter(name__icontains=query_of(request))
+    page = paged(request, imports.defer("preview", "columns"), size=10)
+    return render_page(request, "corpus/imports/new.html", {"form": form, "page": page})
+
+
+def paste(request: HttpRequest, pk: int) -> HttpResponse:
+    collection = fetch(request, Collection, pk, Role.CURATOR)
+    form = posted(PasteForm, request)
+    if not form.is_valid():
+        return render(request, "corpus/imports/paste.html", {"form": form})
+    if holds_records(text := form.cleaned_data["text"]):
+        file = SimpleUploadedFile("pasted.txt", text.encode())
+        return redirect(stages.begin_import(collection, [file], signed_in(request)))
+    document, is_new = store_record(collection, form.record())
+    messages.success(request, "The text was added." if is_new else "This text was here already.")
+    return redirect(document)
+
+
+def show(request: HttpRequest, pk: int) -> HttpResponse:
+    upload = fetch(request, Import, pk, Role.CURATOR)
+    if upload.stage == Import.Stage.PREVIEW:
+        form = ColumnsForm(upload.columns)
+        return render(request, "corpus/imports/preview.html", {"upload": upload, "form": form})
+    outcomes = [outcome for outcome in NOTED if upload.tally[outcome]]
+    shown = request.GET.get("show") or next(iter(outcomes), "")
+    query = query_of(request)
+    notes = upload.notes.filter(Q(cause__icontains=query) | Q(file__icontains=query), outcome=shown)
+    page = paged(request, notes.select_related("document").defer("document__body"))
+    context = {"upload": upload, "outcomes": outcomes, "shown": shown, "page": page}
+    return render_page(request, "corpus/imports/report.html", context)
+
+
+@require_POST
+def confirm(request: HttpRequest, pk: int) -> HttpResponse:
+    """A corrected mapping is always previewed before it is used, whichever button was pressed."""
+    upload = fetch(request, Import, pk, Role.CURATOR)
+    form = ColumnsForm(upload.columns, data=request.POST)
+    if upload.stage == Import.Stage.PREVIEW and form.is_valid():
+        if corrections := form.corrections():
+            stages.correct_columns(pk, corrections, signed_in(request))
+        elif "read_again" not in request.POST:
+            stages.confirm_import(pk, signed_in(request))
+    return redirect(upload)
+
+
+@require_POST
+def discard(request: HttpRequest, pk: int) -> HttpResponse:
+    upload = fetch(request, Import, pk, Role.CURATOR)
+    stages.discard_import(upload)
+    messages.success(request, f"Discarded “{upload}”.")
+    return redirect("import_new", upload.collection_id)
+
+
+@require_POST
+def add_all_conflicts(request: HttpRequest, pk: int) -> HttpResponse:
+    upload = fetch(request, Import, pk, Role.CURATOR)
+    stages.add_all_conflicts(pk, signed_in(request))
+    return redirect(upload)
+
+
+@require_POST
+def settle_conflict(request: HttpRequest, pk: int) -> HttpResponse:
+    note = fetch(request, ImportNote, pk, Role.CURATOR)
+    if "same" in request.POST:
+        conflicts.update_stored(note.of_id, pk)
+    else:
+        conflicts.add_separately(note.of_id, [pk])
+    return redirect(note.of)
+
+
+def add_files(request: HttpRequest, pk: int) -> HttpResponse:
+    document = fetch(request, Document, pk, Role.CURATOR)
+    form = posted(UploadForm, request)
+    if form.is_valid():
+        added, refusals = attaching.add_files(pk, as_sources(form.cleaned_data["files"]))
+        messages.success(request, f"Added {counted(added, 'new text')} to the end of the document.")
+        if not refusals:
+            return redirect(document)
+        for refusal in refusals:
+            form.add_error(None, str(refusal))
+    context = {
+        "form": form,
+        "heading": f"Add files to “{document}”",
+        "lead": "Their text, such as a syllabus or lecture notes, goes after the document's own.",
+        "action": "Add their text",
+    }
+    return render(request, "components/form_page.html", context)

@@ -1,0 +1,91 @@
+"""`kpsite import`: store the documents in files, and say how each fared."""
+
+import argparse
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from corpus.errors import InputError
+from corpus.readers.record import Record, Refusal
+from corpus.readers.survey import Survey
+from kpsite.boot import open_database
+from kpsite.commands.inputs import Inputs, add_files_argument, say_left_out
+from kpsite.commands.output import say
+
+if TYPE_CHECKING:
+    from corpus.models import Collection, Import
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("collection", metavar="COLLECTION", help="its name; a new name makes one")
+    add_files_argument(parser)
+    parser.add_argument(
+        "--add-conflicts",
+        action="store_true",
+        help="add a record as a separate document if another has its id, instead of holding it",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    open_database()
+    from corpus.importing.preview import columns_of
+    from corpus.importing.stages import import_name
+    from corpus.importing.storing import store_records
+
+    survey = Survey()
+    inputs = Inputs(args.files, dict(args.column), survey)
+    items = _after_first_record(inputs.items())
+    if items is None:
+        return 1
+    collection = _collection(args.collection)
+    report = store_records(collection, items, import_name(args.files))
+    report.columns = columns_of(survey)
+    report.save(update_fields=["columns"])
+    say_left_out(survey)
+    _settle_conflicts(report, args.add_conflicts)
+    print(
+        "{name}: {new:,} new, {changed:,} changed, {unchanged:,} unchanged, "
+        "{conflict:,} in conflict, {refused:,} refused".format(name=collection, **report.tally)
+    )
+    return 1 if report.tally["conflict"] else inputs.status
+
+
+def _after_first_record(items: Iterator[Record | Refusal]) -> Iterable[Record | Refusal] | None:
+    """Nothing if the files hold no record, so that a mistyped name makes no empty collection."""
+    start = []
+    for item in items:
+        start.append(item)
+        if isinstance(item, Record):
+            return chain(start, items)
+    return None
+
+
+def _collection(name: str) -> "Collection":
+    from corpus.models import Collection
+
+    if not 0 < len(name.strip()) <= 200 or not name.isprintable():
+        raise InputError("a collection's name has from 1 to 200 printable characters")
+    found = list(Collection.objects.filter(name=name.strip()))
+    if not found and name.startswith("#") and name[1:].isdecimal():
+        if not (found := list(Collection.objects.filter(pk=name[1:]))):
+            raise InputError(f"there is no collection {name}")
+    if len(found) > 1:
+        numbers = ", ".join(f"'#{collection.pk}'" for collection in found)
+        raise InputError(f"several collections are called {name}; give one of {numbers}")
+    if not found:
+        say(f"making the collection {name}")
+    return found[0] if found else Collection.objects.create(name=name.strip())
+
+
+def _settle_conflicts(report: "Import", add: bool) -> None:
+    from corpus.importing.conflicts import CONFLICTS_A_BATCH, add_separately, open_conflicts
+
+    held = open_conflicts(report)
+    if add:
+        for start in range(0, len(held), CONFLICTS_A_BATCH):
+            add_separately(report.pk, held[start : start + CONFLICTS_A_BATCH])
+        report.refresh_from_db()
+    elif held:
+        for note in report.notes.filter(outcome="conflict").defer("record").iterator():
+            say(f"{note.place}: conflict: {note.cause}")
+        say("conflicts are held: settle them on the Import page, or run again with --add-conflicts")
