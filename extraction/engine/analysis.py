@@ -51,7 +51,7 @@ class Analysis:
 
     @cached_property
     def features(self) -> NDArray[np.float32]:
-        """A row for each of the first `FEATURED` candidates, and a column for each of `FEATURES`."""
+        """Rows for the first `FEATURED` candidates, and a column for each of `FEATURES`."""
         return self.feature_values.reshape(len(FEATURES), -1).T.astype(np.float32)
 
     @cached_property

@@ -45,18 +45,8 @@ def run(args: argparse.Namespace) -> int:
     settings = _settings(args, method)
     if not 1 <= args.jobs <= MOST_JOBS:
         raise InputError(f"--jobs must be from 1 to {MOST_JOBS}.")
-    records: Iterable[Record] = inputs
-    training, model = Inputs(args.train or [], inputs.choices), None
-    if method.needs_fit(settings):
-        if method.needs_gold and not args.train:
-            raise InputError(
-                f"{method.label} needs --train FILE: other documents, with keyphrases."
-            )
-        records = inputs if args.train else list(inputs)
-        examples = list(training if args.train else records)
-        model = method.fit(examples, settings, [example.keyphrases for example in examples])
-    elif args.train:
-        raise InputError(f"With these settings {method.label} learns nothing from --train.")
+    training = Inputs(args.train, inputs.choices) if args.train else None
+    records, model = _fit(method, settings, inputs, training)
     if args.jobs == 1:
         results = method.extract(records, settings, model)
     else:
@@ -64,7 +54,26 @@ def run(args: argparse.Namespace) -> int:
 
         results = extract_in_parallel(method, records, settings, model, args.jobs)
     output.print_results(map(_announced, results), args.format, HEADER, _rows)
-    return inputs.status or training.status
+    return inputs.status or (training.status if training else 0)
+
+
+def _fit(
+    method: Method, settings: Settings, inputs: Inputs, training: Inputs | None
+) -> tuple[Iterable[Record], bytes | None]:
+    """The records to extract from, and the model to do it with."""
+    if not method.needs_fit(settings):
+        if training:
+            raise InputError(f"With these settings {method.label} learns nothing from --train.")
+        return inputs, None
+    if method.needs_gold and not training:
+        raise InputError(f"{method.label} needs --train FILE: other documents, with keyphrases.")
+    examples = list(training or inputs)
+    records = list(inputs) if training else examples
+    if method.needs_gold:
+        learned = {example.text for example in examples if example.keyphrases}
+        if seen := sum(record.text in learned for record in records):
+            output.say(f"{method.label} is learning from {seen} of the documents that it will rank")
+    return records, method.fit(examples, settings, [example.keyphrases for example in examples])
 
 
 def _flag(setting: str) -> str:

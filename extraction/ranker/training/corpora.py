@@ -1,4 +1,4 @@
-"""The labelled corpora that the shipped models learn from. No test document is ever read."""
+"""The labelled corpora that the shipped models learn from."""
 
 import gzip
 import json
@@ -11,7 +11,9 @@ CORPORA = ("semeval2010", "krapivin", "inspec", "www", "duc2001_sample")
 _FIELDS = ("id", "title", "abstract", "body", "keyphrases", "gold_stems", "split")
 
 
-def read_corpus(folder: Path, name: str, splits: Container[str] = ("train",)) -> list[Record]:
+def read_corpus(
+    folder: Path, name: str, splits: Container[str | None] = ("train",)
+) -> list[Record]:
     with gzip.open(folder / f"{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
         return [
             Record(**{field: row[field] for field in _FIELDS if field in row})

@@ -1,0 +1,141 @@
+"""The shipped ranker, corrected by what a collection's own gold has taught.
+
+A correction is added to the shipped log-odds. It weighs the shipped features again, and remembers
+which phrases the collection's indexers chose, and which they passed over.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpus.errors import InputError
+from extraction.arrays import pack, unpack
+from extraction.engine.document import Document
+from extraction.engine.hashes import Hashes, hash_keys, look_up
+from extraction.ranker.card import VERSION
+from extraction.ranker.network import FURTHEST, Matrix
+from extraction.ranker.scoring import score, shipped_model
+
+# For each phrase: the documents where it was gold, where it was a candidate, where it was both, and
+# how often the shipped ranker expected it to be gold. For each word: the gold phrases with it.
+TALLIES = ("gold", "seen", "hit", "expected", "in_gold")
+SMOOTHING = 0.3
+
+
+def chances_of(logits: NDArray) -> NDArray:
+    return np.exp(-np.logaddexp(np.float32(0), -logits))
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What a correction is worked out from. Each array has a row for each candidate."""
+
+    logits: Matrix
+    features: NDArray
+    counts: NDArray
+    lengths: NDArray
+    hashes: Hashes
+    """Of the phrase, its first word and its last."""
+
+    @classmethod
+    def of(cls, document: Document) -> Self:
+        candidates, scored, network = document.candidates, score(document), shipped_model().network
+        features = ((scored.features - network.mean) / network.scale).clip(-FURTHEST, FURTHEST)
+        words = hash_keys(document.tokens.keys)[0][document.tokens.ids]
+        ends = words[candidates.firsts], words[candidates.firsts + candidates.lengths - 1]
+        hashes = np.column_stack((candidates.hashes, *ends))
+        return cls(scored.logits, features, candidates.counts, candidates.lengths, hashes)
+
+
+@dataclass(frozen=True)
+class Memory:
+    hashes: Hashes
+    tallies: Matrix
+    """A row for each hash, and a last one of zeros for all others."""
+
+    def recall(self, hashes: Hashes) -> Matrix:
+        return self.tallies[look_up(self.hashes, hashes.ravel()).reshape(hashes.shape)]
+
+
+def main_effects(evidence: Evidence, recalled: Matrix) -> Matrix:
+    """The few columns that even a little gold can weigh."""
+    gold, seen, hit, expected, _ = recalled[:, 0].T
+    known, single = gold > 0, evidence.lengths == 1
+    frequency, logit = np.log(evidence.counts), (evidence.logits + 4) / 2
+    first_word, last_word = np.log1p(recalled[:, 1:, -1]).T
+    columns = (
+        np.ones_like(logit),
+        logit,
+        frequency,
+        single,
+        single * logit,
+        single * frequency,
+        evidence.lengths > 2,
+        known,
+        known * logit,
+        known * frequency,
+        np.log1p(gold),
+        known * np.log((hit + SMOOTHING) / (seen + 1)),
+        np.log((hit + SMOOTHING) / (expected + SMOOTHING)),
+        single * last_word,
+        ~single * first_word,
+        ~single * last_word,
+    )
+    return np.column_stack(columns).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Correction:
+    memory: Memory
+    weights: Matrix
+    """Of the main effects, and then of the shipped features."""
+
+    def chances(self, evidence: Evidence) -> NDArray:
+        effects = main_effects(evidence, self.memory.recall(evidence.hashes))
+        main, rest = np.split(self.weights, [effects.shape[1]])
+        return chances_of(evidence.logits + effects @ main + evidence.features @ rest)
+
+
+def marks_of(document: Document) -> list[int]:
+    """A document is known again by its text or, if that was edited, by its id."""
+    names = (f"text {document.text}", f"id {document.id}")
+    return [int.from_bytes(blake2b(name.encode(), digest_size=8).digest()) for name in names]
+
+
+@dataclass(frozen=True)
+class Adapted:
+    """No document is ranked by a correction that saw its gold, so no ranking gives that away."""
+
+    corrections: Sequence[Correction]
+    """One for each fold, learned from the other folds; and last, one learned from all."""
+    folds: dict[int, int]
+    """From the marks of each document that was learned from to its fold."""
+
+    def chances(self, document: Document) -> NDArray:
+        fold = next((self.folds[mark] for mark in marks_of(document) if mark in self.folds), -1)
+        return self.corrections[fold].chances(Evidence.of(document))
+
+    def to_bytes(self) -> bytes:
+        arrays = {
+            "version": np.array(VERSION),
+            "folds": np.array(list(self.folds.items()), np.uint64),
+            "weights": np.array([correction.weights for correction in self.corrections]),
+        }
+        for number, correction in enumerate(self.corrections):
+            arrays |= {f"{name}{number}": array for name, array in vars(correction.memory).items()}
+        return pack(**arrays)
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        arrays = unpack(data)
+        if arrays["version"] != VERSION:
+            raise InputError("This ranker was learned on top of another version. Learn it again.")
+        corrections = [
+            Correction(Memory(arrays[f"hashes{number}"], arrays[f"tallies{number}"]), weights)
+            for number, weights in enumerate(arrays["weights"])
+        ]
+        return cls(corrections, dict(arrays["folds"].tolist()))
