@@ -50,6 +50,6 @@ def squared_distances(graph: Graph, points: NDArray) -> NDArray:
         squares[part] = np.square(points[graph.first[part]] - points[graph.second[part]]).sum(
             axis=1
         )
-    known = points.any(axis=1)
+    known = np.count_nonzero(points, axis=1) > 0
     measured = known[graph.first] & known[graph.second] & (squares > 0)
     return np.where(measured, squares, squares[measured].mean() if measured.any() else 1)
