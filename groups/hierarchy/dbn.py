@@ -18,6 +18,8 @@ HIDDEN_UNITS = (128, 32)
 PRETRAINING_RATES = (0.002, 0.05)
 FINE_TUNING_RATE = 0.002
 WEIGHT_DECAY = 1e-3
+# A book has a few hundred headings, which the network would otherwise learn by heart.
+INPUT_NOISE = 3.0
 MOST_EPOCHS = 25
 FEWEST_EPOCHS = 5
 ENOUGH_UPDATES = 1500
@@ -61,7 +63,7 @@ def train_dbn(
     for epoch in range(1, epochs + 1):
         for rows in shuffled_batches(len(training.pairs), random):
             optimiser.zero_grad()
-            odds = log_odds(layers, seen[0][rows])
+            odds = log_odds(layers, with_noise(seen[0][rows], random))
             binary_cross_entropy_with_logits(odds, seen[1][rows]).backward()
             optimiser.step()
         curve.append(Epoch(epoch, *measure(layers, *seen), *measure(layers, *unseen)))
@@ -84,6 +86,10 @@ def initial_layers(
         inputs = rbm.hidden_means(inputs)
     output = torch.nn.init.xavier_uniform_(inputs.new_empty(1, inputs.shape[1]), generator=random)
     return [*layers, (output, inputs.new_zeros(1))], errors
+
+
+def with_noise(inputs: Tensor, random: torch.Generator) -> Tensor:
+    return torch.normal(inputs, INPUT_NOISE, generator=random)
 
 
 def log_odds(layers: list[Layer], inputs: Tensor) -> Tensor:

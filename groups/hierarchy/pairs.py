@@ -77,7 +77,7 @@ def collection_pairs(
 
 
 def distinct(pairs: list[Pair]) -> list[Pair]:
-    """One of each pair, so that none is both learned and held out, and no phrase is its own child."""
+    """One of each pair, so that none is both learned and held out. No phrase is its own child."""
     found: dict[tuple[str, str], Pair] = {}
     for pair in sorted(pairs, key=lambda pair: (pair.held_out, not pair.is_child)):
         found.setdefault((phrase_key(pair.parent), phrase_key(pair.child)), pair)

@@ -1,0 +1,66 @@
+"""The DBN's AUC on held-out branches, beside a linear classifier and no pre-training.
+
+Word vectors are trained on the NIPS papers, as in the paper. Each branch is held out once.
+"""
+
+import argparse
+from collections.abc import Callable
+from statistics import fmean, stdev
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.common import DATA
+from corpus.readers.files import read_files
+from corpus.readers.record import Record
+from extraction.text.tokens import tokenise
+from groups.hierarchy.dbn import area_under_curve, train_dbn
+from groups.hierarchy.embeddings import train_word2vec
+from groups.hierarchy.pairs import FOLDS, taxonomy_pairs
+from groups.hierarchy.readers import read_hierarchy
+from groups.hierarchy.report import Examples
+from groups.hierarchy.training import examples_of
+from kpsite.commands.output import print_table
+
+HIERARCHIES = {"Bishop's contents": "bishop_prml_toc.txt", "ACM CCS": "acm_ccs2012.skos.xml"}
+Classifier = Callable[[Examples, Examples], np.ndarray]
+
+
+def network(pretrain: bool) -> Classifier:
+    return lambda seen, unseen: train_dbn(seen, unseen, pretrain=pretrain).network.log_odds(
+        unseen.pairs
+    )
+
+
+def linear(seen: Examples, unseen: Examples) -> np.ndarray:
+    return LogisticRegression(max_iter=1000).fit(*seen).decision_function(unseen.pairs)
+
+
+CLASSIFIERS = {"DBN": network(True), "no pre-training": network(False), "linear": linear}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--collection", default=DATA / "groups" / "nips.jsonl.gz")
+    records = (
+        each for each in read_files([parser.parse_args().collection]) if isinstance(each, Record)
+    )
+    vectors = train_word2vec(
+        [" ".join(tokenise(record.text).word_keys).split() for record in records]
+    )
+    rows: list[list[object]] = [["AUC, mean ± s.d. of folds", "pairs", *CLASSIFIERS]]
+    for name, file in HIERARCHIES.items():
+        taxonomy = read_hierarchy(DATA / "hierarchies" / file)
+        folds = [examples_of(taxonomy_pairs(taxonomy, fold=fold), vectors) for fold in range(FOLDS)]
+        rows.append([name, len(folds[0][0])])
+        for classify in CLASSIFIERS.values():
+            areas = [
+                area_under_curve(classify(seen, unseen), unseen.is_child)
+                for _, seen, unseen in folds
+            ]
+            rows[-1].append(f"{fmean(areas):.3f} ± {stdev(areas):.3f}")
+    print_table(rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+"""What every method is given."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from groups.engine.member import Member
+from groups.engine.peers import Peers
+from groups.engine.statistics import Statistics
+from groups.hierarchy.model import HierarchyModel
+from groups.methods.contrast_model import ContrastModel, shipped_model
+
+# A phrase that a larger share of the peers use is shared with them, and sets nobody apart.
+RARE_SHARE = 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Background:
+    """What is known of the whole collection, whatever the group."""
+
+    statistics: Statistics
+    hierarchy: HierarchyModel | None = None
+    contrast: ContrastModel | None = None
+
+    @property
+    def contrast_model(self) -> ContrastModel:
+        return self.contrast or shipped_model()
+
+    def centralities(self, members: Sequence[Member]) -> list[np.ndarray]:
+        return self.contrast_model.centralities(members, self.statistics)
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """A member among its peers. The arrays are parallel to its candidates."""
+
+    member: Member
+    centrality: np.ndarray
+    peers_using: np.ndarray
+    peer_occurrences: np.ndarray
+    peer_count: int
+
+    @property
+    def peer_share(self) -> np.ndarray:
+        return self.peers_using / self.peer_count
+
+    @property
+    def is_rare(self) -> np.ndarray:
+        return self.peer_share <= RARE_SHARE
+
+
+def standings_among(
+    peers: Peers, members: Sequence[Member], background: Background
+) -> list[Standing]:
+    standings = []
+    for member, centrality in zip(members, background.centralities(members), strict=True):
+        using, occurrences = peers.counts(member.candidates.hashes, without=member).T
+        standings.append(
+            Standing(member, centrality, using, occurrences, peers.count_without(member))
+        )
+    return standings
+
+
+def score_leading(
+    standings: Sequence[Standing], scores_of: Callable[[list[str]], np.ndarray]
+) -> list[np.ndarray]:
+    """For the paper's methods, which rank only leading candidates, and give a key one score."""
+    keys = sorted({key for standing in standings for key in standing.member.candidates.leading})
+    scores = dict(zip(keys, scores_of(keys).tolist(), strict=True))
+    found = []
+    for standing in standings:
+        candidates = standing.member.candidates
+        found.append(np.full(len(candidates), -np.inf))
+        found[-1][: len(candidates.leading)] = [scores[key] for key in candidates.leading]
+    return found

@@ -1,0 +1,123 @@
+"""The numbers that describe a member's candidate. None names a phrase or depends on the peers."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from groups.engine.candidates import Candidates
+from groups.engine.member import Member
+from groups.engine.selection import parts
+from groups.engine.statistics import PARTS, SUMMED_TRAITS, Statistics, summed_traits
+from groups.engine.tally import key_hashes
+from groups.engine.traits import TRAITS
+
+Columns = dict[str, np.ndarray | float]
+LEADING_RANKS = 5
+
+
+def columns_of(member: Member, statistics: Statistics) -> Columns:
+    candidates = member.candidates
+    best = candidates.traits[candidates.bounds[:-1]]
+    return (
+        dict(zip(TRAITS, best.T, strict=True))
+        | recurrence(member)
+        | elsewhere(member, statistics)
+        | words_elsewhere(candidates, statistics)
+        | nesting(candidates)
+    )
+
+
+def describe(member: Member, statistics: Statistics, features: Sequence[str]) -> np.ndarray:
+    """A row for each candidate, and a column for each of `features`."""
+    matrix = np.empty((len(features), len(member.candidates)), np.float32)
+    if member.has_text:
+        columns = columns_of(member, statistics)
+        for row, name in zip(matrix, features, strict=True):
+            row[:] = columns[name]
+    return matrix.T
+
+
+def total(candidates: Candidates, by_mention: np.ndarray) -> np.ndarray:
+    return np.add.reduceat(by_mention, candidates.bounds[:-1], dtype=np.float64)
+
+
+def trait(candidates: Candidates, name: str) -> np.ndarray:
+    return candidates.traits[:, TRAITS.index(name)]
+
+
+def recurrence(member: Member) -> Columns:
+    """Across the member's own documents."""
+    candidates = member.candidates
+    scores, mentions = trait(candidates, "score"), np.diff(candidates.bounds)
+    summed = total(candidates, scores)
+    return {
+        "member_documents": len(member.summaries),
+        "documents": candidates.documents,
+        "document_share": candidates.documents / len(member.summaries),
+        "member_rank": np.arange(len(candidates)),
+        "score_sum": summed,
+        "score_of_most": summed / summed.max(),
+        "score_mean": summed / candidates.documents,
+        "score_beyond_best": summed - candidates.best_scores,
+        "titles": total(candidates, trait(candidates, "in_title")),
+        "leading": total(candidates, trait(candidates, "rank") < LEADING_RANKS),
+        "whole_mean": total(candidates, trait(candidates, "whole")) / mentions,
+        "sound_mean": total(candidates, trait(candidates, "sound")) / mentions,
+        "words": np.array([key.count(" ") + 1 for key in candidates.keys]),
+    }
+
+
+def elsewhere(member: Member, statistics: Statistics) -> Columns:
+    """In the rest of the collection: a term there is often in titles, and often stands whole."""
+    candidates = member.candidates
+    own = np.column_stack((candidates.documents, candidates.occurrences))
+    documents, occurrences = np.maximum(0, statistics.uses.lookup(candidates.hashes) - own).T
+    summed = statistics.traits.lookup(candidates.hashes) - total(
+        candidates, summed_traits(candidates.traits)
+    )
+    shortlists, *traits = np.maximum(0, summed).T
+    others = max(1, statistics.documents - len(member.summaries))
+    return {
+        "collection": others,
+        "documents_elsewhere": documents,
+        "share_elsewhere": documents / others,
+        "repeats_elsewhere": (occurrences + 1) / (documents + 1),
+        "shortlisted_elsewhere": (shortlists + 1) / (documents + 2),
+        "titles_elsewhere": traits[1] / PARTS / others,
+        "lift": candidates.documents / len(member.summaries) * others / (documents + 1),
+        **{
+            f"{name}_elsewhere": sums / PARTS / (documents + 2)
+            for name, sums in zip(SUMMED_TRAITS, traits, strict=True)
+        },
+    }
+
+
+def words_elsewhere(candidates: Candidates, statistics: Statistics) -> Columns:
+    phrases = [key.split() for key in candidates.keys]
+    hashes = key_hashes(word for words in phrases for word in (words[0], words[-1]))
+    documents = statistics.documents_using(hashes)
+    shares = documents / max(1, statistics.documents)
+    titles = statistics.traits.lookup(hashes)[:, 2] / PARTS / (documents + 2)
+    rarer = np.minimum(documents[::2], documents[1::2])
+    return {
+        "first_word_share": shares[::2],
+        "last_word_share": shares[1::2],
+        "first_word_titles": titles[::2],
+        "last_word_titles": titles[1::2],
+        "cohesion": statistics.documents_using(candidates.hashes) / (rarer + 1),
+    }
+
+
+def nesting(candidates: Candidates) -> Columns:
+    """Against the member's candidates that hold the phrase, and those that it holds."""
+    rows = {key: row for row, key in enumerate(candidates.keys)}
+    links = [(row, rows[part]) for key, row in rows.items() for part in parts(key) if part in rows]
+    longer, shorter = np.array(links, np.intp).reshape(-1, 2).T
+    summed = total(candidates, trait(candidates, "score")) + 1e-6
+    columns: Columns = {}
+    for side, own, other in (("longer", shorter, longer), ("shorter", longer, shorter)):
+        for name, values in (("score", summed), ("count", candidates.occurrences)):
+            most = np.zeros(len(candidates))
+            np.maximum.at(most, own, values[other].astype(float))
+            columns[f"{side}_{name}"] = most / values
+    return columns

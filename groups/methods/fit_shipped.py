@@ -1,0 +1,73 @@
+"""Fits the shipped contrast model on the dev groups: python -m groups.methods.fit_shipped FOLDER
+
+FOLDER holds coursera.jsonl.gz and vis.jsonl.gz, each with its *_groups_dev.csv.
+"""
+
+import argparse
+import random
+from collections.abc import Iterator
+from pathlib import Path
+
+from corpus.readers.files import read_files
+from corpus.readers.record import Record
+from groups.engine.group_table import read_group_table
+from groups.engine.member import Id, Member
+from groups.engine.roster import Roster
+from groups.engine.statistics import Statistics
+from groups.methods.contrast_model import SHIPPED
+from groups.methods.contrast_training import Case, fit_contrast
+
+CORPORA = {"coursera": "document", "vis": "author"}
+SEED = 0
+# The dev researchers are all prolific, so they are also shown with just a few of their papers.
+FEW_PAPERS = (2, 3, 5, 8)
+VARIANT_WEIGHT = 0.3
+
+
+def cases_of(folder: Path, corpus: str) -> Iterator[Case]:
+    records = [
+        each for each in read_files([folder / f"{corpus}.jsonl.gz"]) if isinstance(each, Record)
+    ]
+    roster = Roster.of(
+        records, read_group_table(folder / f"{corpus}_groups_dev.csv"), CORPORA[corpus]
+    )
+    labels: dict[Id, list[str]] = {record.id: record.keyphrases for record in records}
+
+    def case(member: Member, statistics: Statistics, weight: float = VARIANT_WEIGHT) -> Case:
+        gold = [label for document in member.documents for label in labels[document]]
+        return Case(member, statistics, gold, weight=weight)
+
+    chance, seen = random.Random(SEED), set()
+    for members in sorted(roster.groups.values(), key=len):
+        # A user's whole collection may be no larger than one group.
+        few = Statistics.of({d: s for m in members for d, s in m.documents.items()}.values())
+        for member in members:
+            if member.id not in seen:
+                seen.add(member.id)
+                yield case(member, roster.statistics, weight=1)
+                yield case(member, few)
+                for part in smaller(member, [d for d in member.documents if labels[d]], chance):
+                    yield case(part, roster.statistics)
+
+
+def smaller(member: Member, labelled: list[Id], chance: random.Random) -> Iterator[Member]:
+    samples = [chance.sample(labelled, size) for size in FEW_PAPERS if size < len(labelled)]
+    singles = [[document] for document in labelled] if samples else []
+    for documents in samples + singles:
+        yield Member(member.id, {document: member.documents[document] for document in documents})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--output", type=Path, default=SHIPPED)
+    args = parser.parse_args()
+    model = fit_contrast(
+        (case for corpus in CORPORA for case in cases_of(args.folder, corpus)), seed=SEED
+    )
+    args.output.write_bytes(model.to_bytes())
+    print(f"{args.output}: version {model.version}")
+
+
+if __name__ == "__main__":
+    main()

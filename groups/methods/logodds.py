@@ -1,0 +1,31 @@
+"""Z-scores of log-odds against the peers, with the collection as prior (Monroe et al. 2008)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from groups.engine.peers import Peers
+from groups.methods.base import Background, Standing
+from groups.methods.settings import GroupSettings
+
+VERSION = "1"
+PRIOR_OCCURRENCES = 5000
+
+
+def score(
+    standings: Sequence[Standing], peers: Peers, background: Background, settings: GroupSettings
+) -> list[np.ndarray]:
+    return [z_scores(standing, peers, background) for standing in standings]
+
+
+def z_scores(standing: Standing, peers: Peers, background: Background) -> np.ndarray:
+    member = standing.member
+    prior = PRIOR_OCCURRENCES * background.statistics.frequencies(member.candidates.hashes)
+    own, others = member.candidates.occurrences + prior, standing.peer_occurrences + prior
+    others_size = max(0, peers.occurrences - (member.size if member.id in peers else 0))
+    difference = log_odds(own, member.size) - log_odds(others, others_size)
+    return difference / np.sqrt(1 / own + 1 / others)
+
+
+def log_odds(occurrences: np.ndarray, size: int) -> np.ndarray:
+    return np.log(occurrences / np.maximum(1, size + PRIOR_OCCURRENCES - occurrences))

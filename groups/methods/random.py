@@ -1,0 +1,27 @@
+"""The paper's baseline: a member's leading candidates in a seeded random order."""
+
+from collections.abc import Sequence
+from zlib import crc32
+
+import numpy as np
+
+from groups.engine.peers import Peers
+from groups.methods.base import Background, Standing
+from groups.methods.settings import GroupSettings
+
+VERSION = "1"
+
+
+def score(
+    standings: Sequence[Standing], peers: Peers, background: Background, settings: GroupSettings
+) -> list[np.ndarray]:
+    return [shuffled(standing, settings.seed) for standing in standings]
+
+
+def shuffled(standing: Standing, seed: int) -> np.ndarray:
+    candidates = standing.member.candidates
+    scores = np.random.default_rng([seed, crc32(str(standing.member.id).encode())]).random(
+        len(candidates)
+    )
+    scores[len(candidates.leading) :] = -np.inf
+    return scores
