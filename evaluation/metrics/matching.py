@@ -1,0 +1,132 @@
+"""Which guesses are right. Each gold phrase is credited once, by any of its variants."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from corpus.readers.record import Record
+from evaluation.metrics.stems import content_stems, fold, stems_of, word_set, words_of
+from extraction.text.keys import phrase_key
+
+
+@dataclass(frozen=True)
+class Matching:
+    label: str
+    key: Callable[[str, str], str]
+    by_stems: bool = True
+    partial: bool = False
+
+
+MATCHINGS = {
+    "stems": Matching("same Porter stems", lambda phrase, language: stems_of(phrase)),
+    "key": Matching("same phrase but for case, plural or hyphen", phrase_key, by_stems=False),
+    "partial": Matching("any shared word", lambda phrase, language: stems_of(phrase), partial=True),
+}
+DEFAULT_MATCHING = "stems"
+
+
+@dataclass(frozen=True)
+class Gold:
+    phrases: list[list[str]]
+    """Each phrase, followed by its variants."""
+    stems: list[list[str]] = field(default_factory=list)
+    """A benchmark's official answer, which overrides `phrases` wherever stems are compared."""
+    language: str = "en"
+
+    @classmethod
+    def of(cls, phrases: Iterable[str], language: str = "en") -> Self:
+        return cls([[phrase] for phrase in phrases], language=language)
+
+    @classmethod
+    def supplied_with(cls, record: Record) -> Self:
+        phrases = [[phrase] for phrase in record.keyphrases]
+        return cls(phrases, record.gold_stems, record.language or "en")
+
+
+@dataclass(frozen=True)
+class Target:
+    """One gold phrase."""
+
+    phrase: str
+    keys: frozenset[str]
+    stems: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """An item's gold, ready to mark guesses."""
+
+    targets: list[Target]
+    words: set[str]
+    matching: Matching
+    language: str
+
+    @classmethod
+    def of(cls, gold: Gold, matching: str = DEFAULT_MATCHING) -> Self:
+        rule = MATCHINGS[matching]
+        official = gold.stems and rule.by_stems
+        targets = _merged(_official_targets(gold) if official else _targets(gold, rule))
+        words = word_set(variants[0] for variants in gold.phrases)
+        words = words or word_set(target.phrase for target in targets)
+        return cls(targets, words, rule, gold.language)
+
+    def __len__(self) -> int:
+        return len(self.targets)
+
+    def only(self, kept: Sequence[bool]) -> Self:
+        targets = [target for target, keep in zip(self.targets, kept, strict=True) if keep]
+        return replace(self, targets=targets, words=word_set(t.phrase for t in targets))
+
+    def credits(self, guesses: Sequence[str]) -> list[int | None]:
+        """For each guess, the number of the gold phrase that it is the first to find."""
+        numbers = {key: n for n, target in enumerate(self.targets) for key in target.keys}
+        found: list[int | None] = []
+        taken: set[int | None] = {None}
+        for guess in guesses:
+            number = numbers.get(self.matching.key(guess, self.language))
+            if self.matching.partial and number is None:
+                number = next((n for n in self.near(guess) if n not in taken), None)
+            found.append(None if number in taken else number)
+            taken.add(number)
+        return found
+
+    def right(self, guesses: Sequence[str]) -> int:
+        return sum(number is not None for number in self.credits(guesses))
+
+    def near(self, guess: str) -> list[int]:
+        """The gold phrases that share a word with the guess, nearest first. Stop words aside."""
+        own = content_stems(guess, self.language)
+        shared = [max(len(own & set(s.split())) for s in target.stems) for target in self.targets]
+        return sorted((n for n, count in enumerate(shared) if count), key=lambda n: -shared[n])
+
+
+def _targets(gold: Gold, rule: Matching) -> Iterable[Target]:
+    for variants in gold.phrases:
+        keys = frozenset(rule.key(variant, gold.language) for variant in variants)
+        yield Target(variants[0], keys - {""}, frozenset(map(stems_of, variants)))
+
+
+def _official_targets(gold: Gold) -> Iterable[Target]:
+    spellings = {stems_of(variants[0]): variants[0] for variants in gold.phrases}
+    for forms in filter(None, gold.stems):
+        # SemEval's stemmer saw a hyphenated compound as one word, and left its parts unstemmed.
+        keys = {" ".join(words_of(fold(form))) for form in forms}
+        keys |= {stems_of(form) for form in forms if "-" in form}
+        phrase = next((spellings[key] for key in sorted(keys) if key in spellings), forms[0])
+        yield Target(phrase, frozenset(keys - {""}), frozenset(keys))
+
+
+def _merged(targets: Iterable[Target]) -> list[Target]:
+    """Phrases that one guess could match both of are one phrase."""
+    kept: list[Target] = []
+    seen: set[str] = set()
+    for target in targets:
+        if not seen.isdisjoint(target.keys):
+            twins = [other for other in kept if other.keys & target.keys]
+            kept = [other for other in kept if other not in twins]
+            keys = target.keys.union(*(twin.keys for twin in twins))
+            target = Target(twins[0].phrase, keys, target.stems.union(*(t.stems for t in twins)))
+        if target.keys:
+            kept.append(target)
+            seen |= target.keys
+    return kept

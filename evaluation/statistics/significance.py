@@ -1,0 +1,50 @@
+"""Is one method better than another on the same items? The RVA paper's recipe."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+NORMALITY_LEVEL = 0.01
+LEVEL = 0.05
+# With fewer pairs, not even Wilcoxon's most extreme outcome is significant.
+FEWEST_PAIRS = 6
+# Shapiro-Wilk's p-value is not reliable for more.
+MOST_FOR_SHAPIRO = 5000
+
+
+@dataclass(frozen=True)
+class Comparison:
+    test: str = ""
+    """Empty if there is nothing to test: too few items, or no difference on any."""
+    p: float | None = None
+    normality_p: float | None = None
+
+
+def compare(first: ArrayLike, second: ArrayLike) -> Comparison:
+    """Two-sided: a paired t-test if the differences pass Shapiro-Wilk, and otherwise Wilcoxon."""
+    # Wilcoxon ranks the differences, so equal ones must not differ by a rounding error.
+    differences = np.subtract(first, second, dtype=np.float64).round(12)
+    if len(differences) < FEWEST_PAIRS or not differences.any():
+        return Comparison()
+    from scipy import stats
+
+    sample = differences[:: -(-len(differences) // MOST_FOR_SHAPIRO)]
+    normality = float(stats.shapiro(sample).pvalue) if np.ptp(sample) else None
+    if normality is not None and normality >= NORMALITY_LEVEL:
+        return Comparison(
+            "paired t-test", float(stats.ttest_1samp(differences, 0).pvalue), normality
+        )
+    return Comparison("Wilcoxon", float(stats.wilcoxon(differences).pvalue), normality)
+
+
+def holm(p_values: Sequence[float | None]) -> list[float | None]:
+    """Corrected for the number of tests. What was not tested stays so."""
+    tested = sorted((p, place) for place, p in enumerate(p_values) if p is not None)
+    corrected: list[float | None] = [None] * len(p_values)
+    highest = 0.0
+    for rank, (p, place) in enumerate(tested):
+        highest = max(highest, min(1.0, p * (len(tested) - rank)))
+        corrected[place] = highest
+    return corrected
