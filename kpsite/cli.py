@@ -1,6 +1,7 @@
 """The `kpsite` command. Only the chosen subcommand's module is imported, so it starts fast."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -43,6 +44,11 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Processes are the parallelism. On our small matrices, a thread pool only burns CPU time.
+    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         args = parse(sys.argv[1:] if argv is None else argv)
         status = args.run(args) or 0

@@ -9,6 +9,7 @@ from corpus.access import access_of, collections_of, fetch
 from corpus.models import Collection, Document, Role, User, Worker
 from corpus.views.pages import paged, query_of, render_page
 from extraction.models import Phrase
+from kpsite.demo import examples_in
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -22,7 +23,8 @@ def home(request: HttpRequest) -> HttpResponse:
     found = collections.filter(name__icontains=query_of(request)).annotate(
         size=Subquery(documents.annotate(size=Count("pk")).values("size"))
     )
-    return render_page(request, "kpsite/home.html", {"page": paged(request, found)})
+    context = {"page": paged(request, found), "examples": examples_in(collections)}
+    return render_page(request, "kpsite/home.html", context)
 
 
 def overview(request: HttpRequest, pk: int) -> HttpResponse:
@@ -33,6 +35,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         "documents": collection.documents.count(),
         "people": collection.people.listed().count(),
         "phrases": Phrase.objects.filter(collection=collection)[:30],
+        "groups": collection.groups.count(),
         "jobs": collection.jobs.active().order_by("pk")[:4],
     }
     return render(request, "kpsite/overview.html", context)

@@ -124,7 +124,7 @@ def chromium():
 
 @pytest.fixture
 def browse(chromium, live_server, transactional_db, client_of):
-    """`browse(user)` is a signed-in page in its own browser profile. Script errors fail the test."""
+    """`browse(user)` is a signed-in page in a profile of its own. Script errors fail the test."""
     contexts, errors = [], []
 
     def note(message):

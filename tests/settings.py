@@ -4,9 +4,17 @@ import atexit
 import os
 import shutil
 import tempfile
+from urllib.parse import urlsplit
 
 os.environ["KPSITE_HOME"] = tempfile.mkdtemp(prefix="kpsite-test-")
 atexit.register(shutil.rmtree, os.environ["KPSITE_HOME"], ignore_errors=True)
+if os.environ.get("CELERY_BROKER_URL") and "PYTEST_XDIST_WORKER" in os.environ:
+    # Parallel test processes each get a Redis database, or their workers would steal wake-ups.
+    number = int(os.environ["PYTEST_XDIST_WORKER"].removeprefix("gw"))
+    broker = urlsplit(os.environ["CELERY_BROKER_URL"])
+    os.environ["CELERY_BROKER_URL"] = broker._replace(path=f"/{number + 1}").geturl()
+os.environ["KPSITE_ENCODER"] = "off"
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 # Playwright keeps an event loop running in the thread that the tests query from.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 

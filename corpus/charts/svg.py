@@ -25,10 +25,8 @@ def plain(words: object, longest: int = 1000) -> str:
 
 
 def element(name: str, content: str = "", **attributes: object) -> str:
-    pairs = "".join(
-        f' {key.replace("_", "-")}="{round(value, 2) if isinstance(value, float) else plain(value)}"'
-        for key, value in attributes.items()
-    )
+    values = {k: round(v, 2) if isinstance(v, float) else v for k, v in attributes.items()}
+    pairs = "".join(f' {key.replace("_", "-")}="{plain(value)}"' for key, value in values.items())
     return f"<{name}{pairs}>{content}</{name}>"
 
 

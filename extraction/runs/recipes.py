@@ -48,7 +48,7 @@ def extractor_of(run: Run, **changes: object) -> Extractor:
 
 @lru_cache(maxsize=4)
 def _extractor(run_id: int, created_at: object, name: str, settings: Settings) -> Extractor:
-    # A run's model is fitted once and never changes. Its time of creation guards against a reused id.
+    # A model is fitted once and never changes. The time of creation guards against a reused id.
     stored = Run.objects.values_list("model", flat=True).get(pk=run_id)
     method, model = get_method(name), bytes(stored) if stored else None
     version = method.provenance(settings, model).model_version

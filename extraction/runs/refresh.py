@@ -9,9 +9,10 @@ from corpus.jobs.control import start_job
 from corpus.jobs.steps import Step
 from corpus.models import Collection, Job
 from extraction.methods import DEFAULT_METHOD, METHODS
-from extraction.models import Run
-from extraction.runs.analyses import analysis_step
+from extraction.models import Run, StoredAnalysis
+from extraction.runs.analyses import analysis_recipe, analysis_step
 from extraction.runs.phrases import count_phrases
+from extraction.runs.recipes import extractor_of
 from extraction.runs.results import ranking_step
 
 EXTRACTION_JOB = "extraction"
@@ -36,6 +37,17 @@ def on_documents_changed(collection: Collection, document_ids: list[int]) -> Non
         # Someone pasted or edited a text, and should not wait for the long job.
         start_job(collection, "Find keyphrases of a new text", plan, {"only": document_ids})
     refresh(collection)
+
+
+def catch_up() -> None:
+    """After an upgrade, make again what an older model or analysis made."""
+    for collection in Collection.objects.all():
+        analyses = StoredAnalysis.objects.filter(document__collection=collection)
+        if analyses.exclude(recipe=analysis_recipe(collection)).exists() or any(
+            run.results.exclude(recipe=extractor_of(run).recipe).exists()
+            for run in collection.runs.filter(is_default=True)
+        ):
+            refresh(collection)
 
 
 def following_runs(collection: Collection) -> list[Run]:

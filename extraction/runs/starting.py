@@ -1,16 +1,14 @@
 """Runs that a manager starts, and the choice of a collection's default."""
 
-import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from django.core.files import File
 from django.db import transaction
 
 from corpus.documents import IMPORT_JOB
 from corpus.errors import InputError
+from corpus.files import local_copy
 from corpus.jobs.control import start_job
 from corpus.jobs.steps import Step
 from corpus.models import Collection, Job, User
@@ -42,7 +40,8 @@ def start_run(
     model: bytes | None = None,
     learned_from: Sequence[int] = (),
 ) -> Run:
-    """A method that learns takes `gold` by document id, or else the supplied keyphrases.
+    """A method that learns takes `gold` by document id, or else the supplied keyphrases
+    of the documents outside a test split.
 
     A `model` that was learned elsewhere comes with the documents that it `learned_from`.
     """
@@ -52,9 +51,12 @@ def start_run(
     if reads_file and not vectors:
         raise InputError("Choose a vectors file: a GloVe or word2vec text file.")
     if method.needs_gold and not gold:
-        gold = dict(collection.documents.with_supplied_keyphrases().values_list("pk", "keyphrases"))
+        labelled = collection.documents.with_supplied_keyphrases().exclude(split__iexact="test")
+        gold = dict(labelled.values_list("pk", "keyphrases"))
         if not gold:
-            raise InputError(f"{method.label} learns from gold, and no document here has any.")
+            raise InputError(
+                f"{method.label} learns from gold, and only test documents, or none, have any."
+            )
     described = ", ".join([method.label, *(f"{key} {value}" for key, value in chosen.items())])
     run = Run.objects.create(
         collection=collection,
@@ -90,11 +92,7 @@ def fitted_model(run: Run, gold: Mapping[int, Sequence[str]]) -> bytes:
     records = (document.as_record() for document in documents.iterator(100))
     if not run.vectors_file:
         return method.fit(records, settings_of(run), answers)
-    # The storage need not be on this machine, and the reader wants a path.
-    with TemporaryDirectory() as folder:
-        path = Path(folder, Path(str(run.vectors_file)).name)
-        with run.vectors_file.open("rb") as stored, path.open("wb") as copy:
-            shutil.copyfileobj(stored, copy)
+    with local_copy(run.vectors_file) as path:
         return method.fit(records, settings_of(run, vectors_file=str(path)), answers)
 
 

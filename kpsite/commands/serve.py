@@ -59,11 +59,13 @@ def run(args: argparse.Namespace) -> None:
     import waitress
 
     from corpus.invitations import first_account_path
+    from extraction.runs.refresh import catch_up
     from kpsite.demo import load_demo
     from kpsite.wsgi import application
 
     if args.demo:
         load_demo()
+    catch_up()
     server = waitress.create_server(
         application, sockets=[listener], threads=WEB_THREADS, max_request_body_size=LARGEST_REQUEST
     )

@@ -25,9 +25,6 @@ def stop_with_input(name: str) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    # The processes are the parallelism. Thread pools inside them would only fight for cores.
-    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
-        os.environ.setdefault(variable, "1")
     start_django()
     from celery.exceptions import SecurityWarning
     from django.conf import settings

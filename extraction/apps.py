@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+
+class ExtractionConfig(AppConfig):
+    name = "extraction"
+
+    def ready(self) -> None:
+        from corpus import events
+        from extraction.runs.refresh import on_documents_changed, refresh
+
+        events.documents_changed.subscribe(on_documents_changed)
+        events.stop_phrases_changed.subscribe(refresh)
