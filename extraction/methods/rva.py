@@ -29,7 +29,8 @@ def rank(document: Document, vectors: WordVectors, settings: Settings) -> list[K
     reference = vectors.mean(compress(tokens.words, unigrams[:reference_end]))
     if not reference.any():
         return []
-    cosines = unit(vectors.lookup(tokens.folded)) @ unit(reference)
+    # Not `@`: BLAS would wake its threads, which then spin for longer than the product takes.
+    cosines = (unit(vectors.lookup(tokens.folded)) * unit(reference)).sum(axis=1)
     candidates = ngrams(document, unigrams, candidates_end)
     scores = summed(candidates, cosines[tokens.ids], candidates.stops <= candidates_end)
     return best(document, candidates, scores, settings)

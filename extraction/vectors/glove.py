@@ -7,8 +7,10 @@ whole steps: the same gradient on average, from a twentieth of the visits.
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 
@@ -36,11 +38,8 @@ class Parameters:
 
 def train_glove(texts: Iterable[Sequence[str]], dimensions: int = 50, seed: int = 0) -> WordVectors:
     """A unit vector for every word of the texts: the sum of its word and context vectors."""
-    numbers: dict[str, int] = {}
-    numbered = [
-        np.array([numbers.setdefault(word, len(numbers)) for word in text], dtype=np.int32)
-        for text in texts
-    ]
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    numbered = [np.fromiter(map(numbers.__getitem__, text), np.int32, len(text)) for text in texts]
     fitted = fit(cooccurrence(numbered, len(numbers)), dimensions, seed)
     return WordVectors(list(numbers), unit(fitted.words + fitted.contexts))
 
