@@ -1,0 +1,148 @@
+"""One member among several sets of peers: which phrases rise, fall, appear and vanish, and why."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from corpus.charts import Slope, slope_chart
+from corpus.errors import InputError
+from groups.engine.member import Member
+from groups.engine.results import Ranking
+from groups.methods.settings import GroupSettings
+from groups.store.answers import reasons_among
+from groups.store.evidence import ShownPhrase, with_evidence
+from groups.store.members import load_members
+from groups.store.peer_sets import PeerSet
+from groups.store.ranking import rank
+from groups.store.scope import Scope
+
+
+class Place(NamedTuple):
+    """How a phrase fares among one set of peers."""
+
+    peers: str
+    rank: int | None
+    using: int
+    count: int  # type: ignore[assignment]
+    reason: str
+
+
+@dataclass(frozen=True)
+class Shift:
+    phrase: ShownPhrase
+    places: list[Place]
+
+    def change(self, column: int) -> str:
+        """Since the column before."""
+        before, now = self.places[max(0, column - 1)].rank, self.places[column].rank
+        if before == now:
+            return "stays" if now and column else ""
+        if before and now:
+            return "rises" if now < before else "falls"
+        return "appears" if now else "vanishes"
+
+    def usage(self, column: int) -> str:
+        """For instance "3 of 157 here, 41 of 65 there"."""
+        here, others = self.places[column], self.places[:column] + self.places[column + 1 :]
+        wheres = ["there"] if len(others) == 1 else [f"in {place.peers}" for place in others]
+        places = zip([here, *others], ["here", *wheres], strict=True)
+        return ", ".join(f"{place.using:,} of {place.count:,} {where}" for place, where in places)
+
+
+class Entry(NamedTuple):
+    phrase: ShownPhrase
+    changes: list[str]
+    usage: str
+    notes: list[tuple[str, str]]
+
+
+class Column(NamedTuple):
+    peers: PeerSet
+    peer_count: int
+    entries: list[Entry]
+    notice: str
+
+
+@dataclass(frozen=True)
+class Comparison:
+    member: Any
+    peer_sets: Sequence[PeerSet]
+    peer_counts: list[int]
+    rankings: list[Ranking]
+    shifts: list[Shift]
+
+    @property
+    def columns(self) -> list[Column]:
+        return [
+            Column(peers, self.peer_counts[at], self.entries(at), self.rankings[at].notice)
+            for at, peers in enumerate(self.peer_sets)
+        ]
+
+    def entries(self, column: int) -> list[Entry]:
+        listed = [shift for shift in self.shifts if shift.places[column].rank]
+        entries = []
+        for shift in sorted(listed, key=lambda shift: shift.places[column].rank or 0):
+            then = shift.change(column + 1) if column + 1 < len(shift.places) else ""
+            changes = [shift.change(column), then if then == "vanishes" else ""]
+            notes = [(p.peers, p.reason) for p in shift.places if not p.rank and p.reason]
+            entries.append(
+                Entry(shift.phrase, [*filter(None, changes)], shift.usage(column), notes)
+            )
+        return entries
+
+    @property
+    def chart(self) -> str:
+        lines = [Slope(s.phrase.phrase, [place.rank for place in s.places]) for s in self.shifts]
+        labels = [peers.label for peers in self.peer_sets]
+        return slope_chart(f"Phrases of {self.member}, by peers", labels, lines)
+
+    def csv_rows(self) -> Iterator[Sequence[object]]:
+        yield "member", "phrase", "peers", "rank", "change", "peers using", "of", "why", "sentence"
+        for shift in self.shifts:
+            sentence = next(iter(shift.phrase.sentences), "")
+            for column, place in enumerate(shift.places):
+                found = place.rank or "", shift.change(column), place.using, place.count
+                yield (
+                    str(self.member),
+                    shift.phrase.phrase,
+                    place.peers,
+                    *found,
+                    place.reason,
+                    sentence,
+                )
+
+
+def compare(
+    scope: Scope, member: Any, peer_sets: Sequence[PeerSet], settings: GroupSettings
+) -> Comparison:
+    loaded = load_members(scope, [member.pk])[member.pk]
+    counts = [peer_count(loaded, peers) for peers in peer_sets]
+    rankings = [rank(scope, member.pk, peers, settings) for peers in peer_sets]
+    phrases = {phrase.key: phrase for ranking in rankings for phrase in ranking.keyphrases}
+    columns = [
+        places_among(loaded, peers, ranking, list(phrases), settings)
+        for peers, ranking in zip(peer_sets, rankings, strict=True)
+    ]
+    shown = with_evidence(scope, list(phrases.values()))
+    shifts = [Shift(phrase, places) for phrase, *places in zip(shown, *columns, strict=True)]
+    return Comparison(member, peer_sets, counts, rankings, shifts)
+
+
+def peer_count(member: Member, peers: PeerSet) -> int:
+    if not (count := peers.peers.count_without(member)):
+        raise InputError(
+            f"“{peers.label}” has no other member with text, so no peers to compare with."
+        )
+    return count
+
+
+def places_among(
+    member: Member, peers: PeerSet, ranking: Ranking, keys: list[str], settings: GroupSettings
+) -> list[Place]:
+    ranks = {phrase.key: place for place, phrase in enumerate(ranking.keyphrases, 1)}
+    using, count = peers.peers.using(keys, without=member)
+    reasons = reasons_among(member, peers, [key for key in keys if key not in ranks], settings)
+    return [
+        Place(peers.label, ranks.get(key), users, count, reasons.get(key, ""))
+        for key, users in zip(keys, using.tolist(), strict=True)
+    ]

@@ -1,0 +1,146 @@
+"""One form for each way of making groups. `make` returns the address to go on to."""
+
+from typing import Any, ClassVar
+
+from django import forms
+from django.contrib import messages
+from django.db.models import Count
+from django.http import HttpRequest
+from django.urls import reverse
+
+from corpus.access import signed_in
+from corpus.readers.source import Source
+from groups.engine.clusters import MOST_CLUSTERS
+from groups.manage.changes import create_group
+from groups.manage.clusters import start_clustering
+from groups.manage.tables import groups_from_table, in_short
+from groups.manage.ways import MOST_NEAREST, group_from_nearest, group_from_search, group_from_tag
+from groups.models.groups import LONGEST_NAME
+from groups.store.peer_sets import NEAREST_PEERS
+from groups.store.scope import Scope
+
+SUGGESTED_TAGS = 500
+
+
+def optional_name(default: str) -> forms.CharField:
+    return forms.CharField(max_length=LONGEST_NAME, required=False, help_text=f"Or else {default}.")
+
+
+class Way(forms.Form):
+    label: ClassVar[str]
+    lead: ClassVar[str]
+    action: ClassVar[str] = "Make the group"
+
+    def __init__(self, asker: HttpRequest, scope: Scope, **options: Any) -> None:
+        super().__init__(label_suffix="", **options)
+        self.request, self.scope, self.user = asker, scope, signed_in(asker)
+        self.collection = scope.collection
+
+    def make(self, **values: Any) -> str:
+        raise NotImplementedError
+
+
+class ByPicking(Way):
+    label = "Pick members"
+    lead = "Name the group, then search for its members and add them."
+    action = "Go on to the members"
+    name = forms.CharField(max_length=LONGEST_NAME)
+
+    def make(self, **values: Any) -> str:
+        group = create_group(self.collection, values["name"], self.scope.kind, user=self.user)
+        return reverse("group_members", args=[group.pk])
+
+
+class FromTag(Way):
+    label = "From a tag"
+    lead = "All documents with a tag, or their authors. The group follows later imports."
+    tag = forms.CharField(widget=forms.TextInput({"list": "tags", "autocomplete": "off"}))
+    name = optional_name("the tag")
+
+    @property
+    def tags(self) -> Any:
+        counted = self.collection.tags.values("name").annotate(documents=Count("name"))
+        return counted.order_by("-documents", "name")[:SUGGESTED_TAGS]
+
+    def make(self, **values: Any) -> str:
+        chosen = values["name"], self.scope.kind, values["tag"]
+        return group_from_tag(self.collection, *chosen, user=self.user).get_absolute_url()
+
+
+class FromSearch(Way):
+    label = "From a search"
+    lead = "All documents that hold some words, or their authors. The group follows later imports."
+    words = forms.CharField(max_length=500)
+    name = optional_name("the words")
+
+    def make(self, **values: Any) -> str:
+        chosen = values["name"], self.scope.kind, values["words"]
+        return group_from_search(self.collection, *chosen, user=self.user).get_absolute_url()
+
+
+class FromTable(Way):
+    label = "From a table"
+    lead = "Many groups at once. Upload the table again later to bring them up to date."
+    action = "Make the groups"
+    table = forms.FileField(
+        help_text="A CSV, TSV or Excel file with the columns “group” and “member”. A member is a "
+        "document's id, DOI or title, or a person's name or ORCID."
+    )
+    skip = forms.BooleanField(required=False, label="Leave out rows whose member is not found")
+
+    def make(self, **values: Any) -> str:
+        table = Source(values["table"].name, values["table"].read())
+        skip = self.tell_of if values["skip"] else None
+        groups = groups_from_table(
+            self.collection, self.scope.kind, table, user=self.user, skip=skip
+        )
+        messages.success(self.request, f"Groups made or brought up to date: {len(groups):,}.")
+        return reverse("groups", args=[self.collection.pk])
+
+    def tell_of(self, problems: list[str]) -> None:
+        messages.warning(self.request, f"Left out: {in_short(problems)}.")
+
+
+class FromNearest(Way):
+    label = "Nearest peers"
+    lead = "A member, and those whose words are most like its own."
+    member = forms.IntegerField(widget=forms.HiddenInput, max_value=2**62)
+    count = forms.IntegerField(
+        label="Number of peers", initial=NEAREST_PEERS, min_value=1, max_value=MOST_NEAREST
+    )
+    name = optional_name("“Near” and the member's name")
+
+    def make(self, **values: Any) -> str:
+        chosen = values["name"], self.scope.kind, values["member"], values["count"]
+        return group_from_nearest(self.collection, *chosen, user=self.user).get_absolute_url()
+
+
+class ByClustering(Way):
+    label = "Find clusters"
+    lead = "Sorts members into groups by their words (k-means over TF-IDF), and names each."
+    action = "Find clusters"
+    count = forms.IntegerField(
+        label="Number of clusters",
+        required=False,
+        min_value=2,
+        max_value=MOST_CLUSTERS,
+        help_text="Or else a number that suits the members.",
+    )
+    within = forms.ModelChoiceField(None, required=False, empty_label="The whole collection")
+
+    def __init__(self, asker: HttpRequest, scope: Scope, **options: Any) -> None:
+        super().__init__(asker, scope, **options)
+        self.fields["within"].queryset = scope.groups().defer("themes")  # type: ignore[attr-defined]
+
+    def make(self, **values: Any) -> str:
+        return start_clustering(self.collection, self.scope.kind, user=self.user, **values).link
+
+
+WAYS: dict[str, type[Way]] = {
+    "picked": ByPicking,
+    "tag": FromTag,
+    "search": FromSearch,
+    "table": FromTable,
+    "nearest": FromNearest,
+    "cluster": ByClustering,
+}

@@ -1,0 +1,129 @@
+"""The list of groups, and a group's page with its downloads."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+
+from corpus.access import access_of, fetch
+from corpus.errors import InputError
+from corpus.models import Collection, Role
+from corpus.views.downloads import csv_download
+from corpus.views.pages import paged, query_of, render_page
+from groups.engine.results import Ranking
+from groups.manage.heat_map import Cell, heat_rows
+from groups.methods.settings import GroupSettings
+from groups.models import Group, GroupMember
+from groups.store.artefacts import NotReady
+from groups.store.finding import members_matching
+from groups.store.listings import rankings_among
+from groups.store.members import MEMBERS_A_QUERY
+from groups.store.peer_sets import PeerSet, group_peers
+from groups.store.ranking import is_usable, settings_from, usable_methods
+from groups.store.refresh import pending_job
+from groups.store.scope import Scope, visible_groups
+from groups.store.themes import uniting
+
+MEMBERS_A_PAGE = 20
+
+
+class Row(NamedTuple):
+    member: Any
+    ranking: Ranking | None
+    cells: list[Cell]
+
+
+def group_list(request: HttpRequest, pk: int) -> HttpResponse:
+    collection = fetch(request, Collection, pk, Role.PUBLIC)
+    public = not access_of(request).view
+    groups = visible_groups(collection, public).filter(name__icontains=query_of(request))
+    page = paged(request, groups)
+    counted = Q(person=None) | Q(
+        person__listed=True, **({"person__opted_out": False} if public else {})
+    )
+    members = GroupMember.objects.filter(group__in=[group.pk for group in page])
+    tallies = members.values("group").annotate(shown=Count("pk", filter=counted), all=Count("pk"))
+    sizes = {row["group"]: row for row in tallies}
+    for group in page:
+        size = sizes.get(group.pk, {"shown": 0, "all": 0})
+        group.size = size["shown"]
+        # Stored themes draw on every member, even one who has opted out.
+        group.shown_themes = [] if public and size["shown"] < size["all"] else group.themes[:6]
+    jobs = [] if public else collection.jobs.active().filter(link=request.path)[:3]
+    return render_page(request, "groups/groups.html", {"page": page, "jobs": jobs})
+
+
+def group_page(request: HttpRequest, pk: int) -> HttpResponseBase:
+    scope = Scope.of(request, fetch(request, Group, pk, Role.PUBLIC).kind)
+    group, settings = scope.group(pk), settings_from(scope, request.GET)
+    if wanted := request.GET.get("download"):
+        return download(wanted, group_peers(scope, group), settings)
+    page = paged(request, members_matching(scope, query_of(request), group), MEMBERS_A_PAGE)
+    context = {
+        "group": group,
+        "size": scope.members(group).count(),
+        "page": page,
+        "settings": settings,
+        "methods": usable_methods(scope),
+        "job": None if scope.public else running_job(group),
+    }
+    try:
+        context |= results(group_peers(scope, group), list(page), settings)
+    except NotReady:
+        context |= {"rows": [Row(member, None, []) for member in page], "job": pending_job(scope)}
+    return render_page(request, "groups/group.html", context)
+
+
+def running_job(group: Group) -> Any:
+    return group.collection.jobs.active().filter(link=group.get_absolute_url()).first()
+
+
+def results(peers: PeerSet, members: Sequence[Any], settings: GroupSettings) -> dict[str, Any]:
+    ids, themes = [member.pk for member in members], uniting(peers)
+    rankings, cells = rankings_among(peers, ids, settings), heat_rows(peers.scope, ids, themes)
+    return {
+        "is_ready": True,
+        "is_untrained": not is_usable(peers.scope, settings.method),
+        "with_text": len(peers.peers),
+        "themes": themes,
+        "rows": [Row(member, rankings.get(member.pk), cells[member.pk]) for member in members],
+        "provenance": next((ranking.provenance for ranking in rankings.values()), None),
+    }
+
+
+def download(wanted: str, peers: PeerSet, settings: GroupSettings) -> HttpResponseBase:
+    if not peers.scope.knowledge.is_ready:
+        raise NotReady
+    if wanted == "phrases":
+        return csv_download(f"{peers.label} phrases", phrase_rows(peers, settings))
+    if wanted == "heat":
+        return csv_download(f"{peers.label} heat map", heat_map_rows(peers))
+    raise InputError("A group's downloads are “phrases” and “heat”.")
+
+
+def in_batches(peers: PeerSet) -> Iterator[dict[int, str]]:
+    scope = peers.scope
+    named = list(members_matching(scope, "", peers.group).values_list("pk", scope.label_field))
+    for start in range(0, len(named), MEMBERS_A_QUERY):
+        yield dict(named[start : start + MEMBERS_A_QUERY])
+
+
+def phrase_rows(peers: PeerSet, settings: GroupSettings) -> Iterator[Sequence[object]]:
+    yield "group", "member", "rank", "phrase", "score", "peers using", "peers", "method", "note"
+    for labels in in_batches(peers):
+        for pk, ranking in rankings_among(peers, list(labels), settings).items():
+            for place, phrase in enumerate(ranking.keyphrases, 1):
+                found = phrase.phrase, round(phrase.score, 4), phrase.peers_using, phrase.peer_count
+                yield peers.label, labels[pk], place, *found, settings.method, ""
+            if not ranking.keyphrases:
+                yield peers.label, labels[pk], *[""] * 5, settings.method, ranking.notice
+
+
+def heat_map_rows(peers: PeerSet) -> Iterator[Sequence[object]]:
+    themes = uniting(peers)
+    yield "member", *(theme.phrase for theme in themes)
+    for labels in in_batches(peers):
+        for pk, cells in heat_rows(peers.scope, list(labels), themes).items():
+            yield labels[pk], *(cell.uses for cell in cells)
