@@ -64,8 +64,8 @@ def change(request: HttpRequest, scope: Scope, group: Group) -> None:
         add_members(group, map(as_id, request.POST.getlist("add")))
     if "add_found" in request.POST and (query := query_of(request)):
         add_members(group, members_matching(scope, query).values_list("pk", flat=True))
-    if "remove" in request.POST:
-        remove_members(group, map(as_id, request.POST.getlist("remove")))
+    if "drop" in request.POST:
+        remove_members(group, map(as_id, request.POST.getlist("drop")))
 
 
 def group_delete(request: HttpRequest, pk: int) -> HttpResponse:

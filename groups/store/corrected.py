@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any as Corrections
 
 from extraction.text.keys import phrase_key
 from groups.engine.member import Member
 from groups.engine.peers import Peers
 from groups.engine.results import Phrase, Ranking
 from groups.methods.settings import GroupSettings
+from groups.profiles.corrections import Corrections, corrections_of
 from groups.store.scope import Scope
 
 
 def corrections_in(scope: Scope, member_ids: Iterable[int]) -> Mapping[int, Corrections]:
-    return {}
+    return corrections_of(member_ids) if scope.of_people else {}
 
 
 def settings_for(corrections: Corrections | None, settings: GroupSettings) -> GroupSettings:

@@ -98,7 +98,7 @@ def counted_here(scope: Scope, choice: str, label: str, ids: list[int]) -> PeerS
 
 
 def group_peers(scope: Scope, group: Group) -> PeerSet:
-    """A small group is as it stands now, and as this reader sees it; a large one as last counted."""
+    """A small group as it stands now and as this reader sees it; a large one as last counted."""
     stored = {artefact.name: artefact for artefact in artefacts_of(scope.collection, group)}
     choice, ids = f"group:{group.pk}", list(scope.ids(group)[: MOST_LIVE + 1])
     if len(ids) <= MOST_LIVE:

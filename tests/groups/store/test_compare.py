@@ -60,7 +60,7 @@ def test_missing_groups_are_chosen_and_spelt_out_in_the_address(catalogue, get):
 def test_a_course_in_a_programme_shows_what_is_new_and_what_overlaps(catalogue, get):
     rows = rows_of(get("compare_within", group=catalogue.learning.pk, download="csv"))
     found = {(row["finding"], row["phrase"].lower()) for row in rows}
-    assert {("only here", "random forests"), ("shared", "machine learning")} <= found
+    assert {("only here", "decision trees"), ("shared", "machine learning")} <= found
     assert ("overlap", "machine learning") in found
     overlapping = {row["other member"] for row in rows if row["finding"] == "overlap"}
     assert len(overlapping) == 5

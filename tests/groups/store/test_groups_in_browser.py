@@ -54,7 +54,7 @@ def test_a_reader_compares_a_course_across_groups(browse, catalogue, collection,
     expect(page.get_by_role("region", name="Only in Other fields")).to_contain_text("6 of 12 cover")
     page.go_back()
     page.get_by_role("link", name="Within a group").click()
-    expect(page.get_by_role("region", name="Covered only here")).to_contain_text("random forests")
+    expect(page.get_by_role("region", name="Covered only here")).to_contain_text("decision trees")
     page.get_by_label("Group", exact=True).select_option(label="Other fields")
     expect(page.get_by_text("Among 12 peers")).to_be_visible()
     page.go_back()

@@ -45,11 +45,11 @@ def test_bodies_are_neither_quoted_nor_probed(
     edit_document(catalogue.trees.pk, {"body": BODY})
     edit_document(catalogue.courses["pricing"].pk, {"body": "Cholera is off the syllabus."})
     run_jobs()
-    assert "confidential" in compare(client_of(viewer))
+    assert "is our confidential" in compare(client_of(viewer))
     assert "eppelin mooring" in compare(client)
     for name in ("compare", "compare_within", "compare_between"):
         for query in ({}, {"download": "csv"}):
-            assert "confidential" not in compare(client, name, **query)
+            assert "is our" not in compare(client, name, **query)
     pairs = (
         ("internal memo", "external note"),
         ("cholera", "malaria"),
