@@ -1,0 +1,32 @@
+"""Until a campaign is closed, its annotators see no other labels for any of its items.
+
+Finishing an item does not lift this, since people may go back and change their minds.
+"""
+
+from django.db.models import Q
+
+from annotation.models import Campaign, Item
+from annotation.models.campaigns import ItemQuerySet
+from corpus.access import blinded_documents
+from corpus.models import Collection, User
+
+Papers = Item.papers.through
+
+
+def documents_being_annotated(user: User, collection: Collection) -> Q:
+    items = collection.items.filter(campaign__is_open=True, campaign__annotators=user)
+    papers = Papers.objects.filter(item__in=items)
+    own = items.exclude(document=None)
+    return Q(pk__in=own.values("document")) | Q(pk__in=papers.values("document"))
+
+
+def visible_items(campaign: Campaign, user: User | None) -> ItemQuerySet:
+    """Those whose judgements the user may see. Another campaign may hide some of this one's."""
+    items = campaign.items.all()
+    if user is None:
+        return items
+    if campaign.takes_work_from(user):
+        return items.none()
+    hidden = blinded_documents(user, campaign.collection)
+    about_hidden = Papers.objects.filter(document__in=hidden).values("item")
+    return items.exclude(document__in=hidden).exclude(pk__in=about_hidden)

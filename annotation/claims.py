@@ -1,0 +1,55 @@
+"""Handing out work. A claim holds one of an item's places until its annotator has been idle."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from annotation.models import Annotation, Campaign, Item, Stage
+from annotation.suggestions import prepare
+from corpus.errors import InputError
+from corpus.models import User
+
+
+def next_annotation(campaign: Campaign, user: User) -> Annotation | None:
+    """What the user left unfinished, or else a new item. None when nothing is left for them."""
+    if annotation := claim(campaign, user):
+        show_suggestions(annotation)
+    return annotation
+
+
+@transaction.atomic
+def claim(campaign: Campaign, user: User) -> Annotation | None:
+    # One at a time, or two people could both see the last free place.
+    campaign = Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
+    if not campaign.takes_work_from(user):
+        raise InputError("This campaign is closed, or you are not one of its annotators.")
+    own = Annotation.objects.filter(item__campaign=campaign, user=user).order_by("pk")
+    started, free = own.filter(stage=Stage.OPEN), _with_a_free_place(campaign)
+    annotation = (
+        started.holding_a_place().first()
+        or started.filter(item__in=free.filter(pk__in=started.values("item"))).first()
+    )
+    if not annotation:
+        if not (item := free.exclude(pk__in=own.values("item")).order_by("pk").first()):
+            return None
+        annotation = Annotation(item=item, user=user, annotator=user.username, shown=[])
+    annotation.claimed_until = timezone.now() + timedelta(minutes=campaign.claim_minutes)
+    annotation.save(update_fields=["claimed_until"] if annotation.pk else None)
+    return annotation
+
+
+def _with_a_free_place(campaign: Campaign) -> QuerySet[Item]:
+    holders = Annotation.objects.holding_a_place().filter(item=OuterRef("pk"))
+    taken = Subquery(holders.values("item").annotate(count=Count("pk")).values("count"))
+    return campaign.items.alias(taken=Coalesce(taken, 0)).filter(taken__lt=campaign.per_item)
+
+
+def show_suggestions(annotation: Annotation) -> None:
+    """Outside any transaction, since the methods take a moment. It is safe to call again."""
+    prepare(annotation.item)
+    if not annotation.shown and (pages := annotation.item.suggestion_pages):
+        annotation.shown = pages[0]
+        annotation.save(update_fields=["shown"])

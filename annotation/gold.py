@@ -1,0 +1,140 @@
+"""Gold as data, for evaluation, learning and export. Only finished items count."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from annotation.engine.gold_item import GoldItem
+from annotation.models import Campaign, GoldVersion, ItemKind, MergeRule
+from annotation.opinions import opinions_on
+from annotation.texts import revisions_of
+from corpus.access import blinded_documents
+from corpus.errors import InputError
+from corpus.models import Authorship, Collection, Document, User
+
+SUPPLIED, REVIEWED = "Supplied keyphrases", "Reviewed keyphrases"
+
+
+@dataclass(frozen=True)
+class Gold:
+    source: str
+    name: str
+    kind: str
+    items: list[GoldItem]
+    unfinished: int = 0
+    hidden: int = 0
+    """The items left out because the reader is still annotating them."""
+
+
+@dataclass(frozen=True)
+class Changes:
+    texts: list[GoldItem]
+    groups: list[str]
+
+
+def gold_sources(collection: Collection, drafts: bool = False) -> list[tuple[str, str]]:
+    sources = [(f"version:{each.pk}", each.name) for each in collection.gold_versions.all()]
+    worked_on = collection.items.filter(annotations__finished_at__isnull=False)
+    if worked_on.filter(campaign=None).exists():
+        sources.append(("reviewed", REVIEWED))
+    if collection.documents.with_supplied_keyphrases().exists():
+        sources.append(("supplied", SUPPLIED))
+    if drafts:
+        campaigns = collection.campaigns.filter(pk__in=worked_on.values("campaign"))
+        sources += [(f"campaign:{each.pk}", f"{each} (not frozen)") for each in campaigns]
+    return sources
+
+
+def gold_of(collection: Collection, source: str, user: User | None = None) -> Gold:
+    """With a user, what they must not see yet is left out."""
+    gold = _whole(collection, source)
+    if user is None:
+        return gold
+    blinded = set(blinded_documents(user, collection).values_list("pk", flat=True))
+    items = [item for item in gold.items if blinded.isdisjoint(item.texts)]
+    return replace(gold, items=items, hidden=len(gold.items) - len(items))
+
+
+def _whole(collection: Collection, source: str) -> Gold:
+    kind, _, number = source.partition(":")
+    pk = int(number) if number.isdecimal() and len(number) < 19 else 0
+    if source == "supplied":
+        documents = collection.documents.with_supplied_keyphrases().defer("abstract", "body")
+        items = [_supplied(document) for document in documents.order_by("pk").iterator()]
+        return Gold(source, SUPPLIED, ItemKind.DOCUMENT, items)
+    if source == "reviewed":
+        reviewed = collection.items.reviewed_alone()
+        items = [opinions.merged(MergeRule.UNION) for opinions in opinions_on(reviewed)]
+        return Gold(source, REVIEWED, ItemKind.DOCUMENT, items, reviewed.count() - len(items))
+    if kind == "version" and (version := collection.gold_versions.filter(pk=pk).first()):
+        return _frozen(source, version)
+    if kind == "campaign" and (campaign := collection.campaigns.filter(pk=pk).first()):
+        return _draft(source, campaign)
+    raise InputError("This collection has no such gold.")
+
+
+def _supplied(document: Document) -> GoldItem:
+    return GoldItem(
+        label=document.label,
+        keyphrases=[[phrase] for phrase in document.keyphrases],
+        texts=revisions_of([document]),
+        external_id=document.external_id,
+        language=document.language,
+        document_id=document.pk,
+        by_annotator={
+            name: [[phrase] for phrase in phrases]
+            for name, phrases in document.keyphrases_by.items()
+        },
+        stems=document.gold_stems,
+    )
+
+
+def _draft(source: str, campaign: Campaign) -> Gold:
+    items = [each.merged(campaign.rule) for each in opinions_on(campaign.items.complete())]
+    return Gold(source, campaign.name, campaign.kind, items, campaign.items.count() - len(items))
+
+
+def _frozen(source: str, version: GoldVersion) -> Gold:
+    snapshots = version.collection.peer_snapshots.filter(pk__in=version.entries.values("peers"))
+    peers = {snapshot.pk: snapshot.as_list for snapshot in snapshots}
+    items = [
+        GoldItem(
+            label=entry.label,
+            keyphrases=entry.keyphrases,
+            texts={int(pk): text for pk, text in entry.texts.items()},
+            external_id=entry.external_id,
+            language=entry.language,
+            document_id=entry.document_id,
+            person_id=entry.person_id,
+            peers=peers[entry.peers_id] if entry.peers_id else None,
+            by_annotator=entry.by_annotator,
+            suggested_by=entry.suggested_by,
+        )
+        for entry in version.entries.iterator()
+    ]
+    return Gold(source, version.name, version.kind, items, version.unfinished)
+
+
+def changes_since(collection: Collection, items: Sequence[GoldItem]) -> Changes:
+    """The items whose texts, and the groups whose members, are no longer what they were."""
+    digests = dict(collection.documents.values_list("pk", "digest"))
+    papers = defaultdict(list)
+    if any(item.person_id for item in items):
+        authorships = Authorship.objects.owned().filter(person__collection=collection)
+        for person_id, document_id in authorships.values_list("person", "document"):
+            papers[person_id].append(document_id)
+
+    def has_changed(item: GoldItem) -> bool:
+        now = papers[item.person_id] if item.person_id else [item.document_id]
+        then = {pk: text["digest"] for pk, text in item.texts.items()}
+        return then != {pk: digests.get(pk) for pk in now}
+
+    peer_lists = {id(item.peers): item.peers for item in items if item.peers}.values()
+    groups = collection.groups.in_bulk([each.group_id for each in peer_lists if each.group_id])
+    changed = [
+        peers.name
+        for peers in peer_lists
+        if peers.group_id not in groups
+        or set(groups[peers.group_id].member_ids) != set(peers.member_ids)
+    ]
+    return Changes(list(filter(has_changed, items)), changed)

@@ -1,0 +1,186 @@
+"""Recording what a person decides. The workbench and the API both come through `record`."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from annotation.engine.commands import DECISIONS, LONGEST_COMMENT, LONGEST_PHRASE, Command, one_line
+from annotation.engine.sheet import Decision, Sheet
+from annotation.events import item_finished
+from annotation.models import Action, Annotation, Item, Judgement, Stage
+from annotation.models.judgements import AnnotationQuerySet
+from annotation.texts import language_of, revisions_of
+from corpus.access import is_blinded
+from corpus.errors import InputError
+from corpus.models import Document, User
+from extraction.models import Result
+
+# A longer gap between two actions is taken for a break.
+LONGEST_THOUGHT = 180
+
+Changes = dict[str, Decision | None]
+
+
+def own_annotations(user: User) -> AnnotationQuerySet:
+    return Annotation.objects.filter(user=user).select_related("item__campaign", "item__collection")
+
+
+def ranked_result(document: Document, user: User) -> Result | None:
+    """The default run's list. It would sway, or even tell, someone who annotates the document."""
+    results = Result.objects.filter(document=document, run__is_default=True)
+    return None if is_blinded(user, document) else results.first()
+
+
+def review_of(document: Document, user: User) -> Annotation:
+    """The user's own review, outside any campaign, with the present suggestions noted as shown."""
+    language, result = language_of(document), ranked_result(document, user)
+    with transaction.atomic():
+        item, _ = Item.objects.reviewed_alone().update_or_create(
+            document=document,
+            collection=document.collection,
+            defaults={"label": document.label, "language": language},
+        )
+        review, _ = item.annotations.get_or_create(
+            user=user, defaults={"annotator": user.username, "shown": []}
+        )
+        known = {suggestion["phrase"] for suggestion in review.shown}
+        if result and (new := [each for each in result.keyphrases if each["phrase"] not in known]):
+            method = result.provenance["method"]
+            review.shown += [{"phrase": each["phrase"], "method": method} for each in new]
+            review.save(update_fields=["shown"])
+    return review
+
+
+def sheet_of(annotation: Annotation, suggestions: Sequence[str] | None = None) -> Sheet:
+    if suggestions is None:
+        suggestions = [suggestion["phrase"] for suggestion in annotation.shown or ()]
+    decisions = [judgement.decision for judgement in annotation.judgements.all()]
+    return Sheet(decisions, suggestions, annotation.item.language)
+
+
+@transaction.atomic
+def record(annotation: Annotation, commands: Sequence[Command]) -> list[str]:
+    """Apply the commands in order, each at most once. Returns the reason for each refusal."""
+    item = annotation.item
+    annotation.refresh_from_db(from_queryset=Annotation.objects.select_for_update())
+    annotation.item = item
+    known = annotation.actions.filter(command_id__in=[command.id for command in commands])
+    applied = set(known.values_list("command_id", flat=True))
+    fresh = {command.id: command for command in commands if command.id not in applied}
+    if fresh and item.campaign and not item.campaign.takes_work_from(annotation.user):
+        raise InputError("This campaign is closed, or you are no longer one of its annotators.")
+    sheet, refusals = sheet_of(annotation), []
+    stored = set(sheet.decisions.values())
+    for command in fresh.values():
+        try:
+            _apply(annotation, sheet, command)
+        except InputError as refusal:
+            refusals.append(str(refusal))
+    _store(annotation, stored, list(sheet.decisions.values()))
+    if fresh and item.campaign:
+        annotation.claimed_until = timezone.now() + timedelta(minutes=item.campaign.claim_minutes)
+    annotation.save()
+    if any(command.kind == "finish" for command in fresh.values()):
+        item_finished.send(item)
+    return refusals
+
+
+def _apply(annotation: Annotation, sheet: Sheet, command: Command) -> None:
+    before: Changes = {}
+    if command.kind in DECISIONS or command.kind == "undo":
+        before = _decide(annotation, sheet, command)
+    else:
+        STEPS[command.kind](annotation, command)
+    annotation.version += 1
+    annotation.seconds += min(max(command.milliseconds, 0), 1000 * LONGEST_THOUGHT) / 1000
+    Action.objects.create(
+        annotation=annotation,
+        number=annotation.version,
+        command_id=command.id,
+        tab=command.tab,
+        kind=command.kind,
+        phrase=one_line(command.phrase)[:LONGEST_PHRASE],
+        before={phrase: old and asdict(old) for phrase, old in before.items()},
+        can_undo=command.kind in DECISIONS,
+    )
+
+
+def _decide(annotation: Annotation, sheet: Sheet, command: Command) -> Changes:
+    undone = _to_undo(annotation, command.other) if command.kind == "undo" else None
+    if undone:
+        changes = {phrase: old and Decision(**old) for phrase, old in undone.before.items()}
+    else:
+        changes = sheet.changes(command)
+    _check_other_tabs(annotation, sheet, command, changes)
+    if undone:
+        undone.can_undo = False
+        undone.save(update_fields=["can_undo"])
+    if annotation.stage == Stage.SKIPPED:
+        annotation.stage = Stage.OPEN
+    return sheet.apply(changes)
+
+
+def _to_undo(annotation: Annotation, command_id: str) -> Action:
+    actions = annotation.actions.filter(can_undo=True).order_by("number")
+    if action := (actions.filter(command_id=command_id) if command_id else actions).last():
+        return action
+    raise InputError("There is nothing to undo.")
+
+
+def _check_other_tabs(
+    annotation: Annotation, sheet: Sheet, command: Command, changes: Changes
+) -> None:
+    """A tab may not replace a decision that it has never shown."""
+    if not command.tab or command.seen >= annotation.version:
+        return
+    unseen = annotation.actions.filter(number__gt=max(command.seen, 0)).exclude(tab=command.tab)
+    theirs = {
+        sheet.key(phrase) for before in unseen.values_list("before", flat=True) for phrase in before
+    }
+    for phrase, decision in changes.items():
+        if (key := sheet.key(phrase)) in theirs and sheet.decisions.get(key) != decision:
+            raise InputError(
+                f"“{phrase}” was changed in another tab, and that change stands. "
+                "Decide again to replace it."
+            )
+
+
+def _store(annotation: Annotation, stored: set[Decision], decisions: list[Decision]) -> None:
+    if gone := {old.phrase for old in stored} - {new.phrase for new in decisions}:
+        annotation.judgements.filter(phrase__in=gone).delete()
+    Judgement.objects.bulk_create(
+        [Judgement(annotation=annotation, **asdict(new)) for new in decisions if new not in stored],
+        update_conflicts=True,
+        unique_fields=["annotation", "phrase"],
+        update_fields=["accepted", "replaces", "joined_to"],
+    )
+
+
+def _finish(annotation: Annotation, command: Command) -> None:
+    annotation.stage, annotation.finished_at = Stage.FINISHED, timezone.now()
+    annotation.texts = revisions_of(annotation.item.documents.only("digest", "revision"))
+
+
+def _skip(annotation: Annotation, command: Command) -> None:
+    if annotation.stage == Stage.OPEN:
+        annotation.stage = Stage.SKIPPED
+
+
+def _flag(annotation: Annotation, command: Command) -> None:
+    if len(command.other) > LONGEST_COMMENT:
+        raise InputError(f"A comment has at most {LONGEST_COMMENT:,} characters.")
+    annotation.comment = command.other.strip()
+
+
+def _show_more(annotation: Annotation, command: Command) -> None:
+    shown = annotation.shown
+    page = next((page for page in annotation.item.suggestion_pages if page[0] not in shown), None)
+    if not page:
+        raise InputError("There are no more suggestions.")
+    annotation.shown = shown + page
+
+
+STEPS = {"finish": _finish, "skip": _skip, "flag": _flag, "more": _show_more}

@@ -1,0 +1,90 @@
+"""Finished work, read back item by item in a fixed number of queries."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db.models import F, QuerySet
+
+from annotation.engine.gold_item import GoldItem, Variants
+from annotation.engine.merging import Choice, choices_of
+from annotation.engine.sheet import Decision, Sheet
+from annotation.models import Annotation, Item, Judgement, PeerSnapshot, Ruling
+
+
+@dataclass(frozen=True)
+class Opinions:
+    """All that was said about one item."""
+
+    item: Item
+    external_id: str
+    annotations: list[Annotation]
+    sheets: dict[str, Sheet]
+    rulings: dict[str, bool]
+
+    @cached_property
+    def by_annotator(self) -> dict[str, list[Variants]]:
+        return {name: sheet.keyphrases() for name, sheet in self.sheets.items()}
+
+    @cached_property
+    def choices(self) -> list[Choice]:
+        return choices_of(self.by_annotator, self.item.language, self.rulings)
+
+    @property
+    def disputes(self) -> list[Choice]:
+        return [choice for choice in self.choices if choice.is_disputed]
+
+    def rejecters_of(self, choice: Choice) -> list[str]:
+        """Those who said no to it, as against those who left it unmarked."""
+        return [
+            name
+            for name, sheet in self.sheets.items()
+            if name not in choice.chosen_by and not choice.keys.isdisjoint(sheet.decisions)
+        ]
+
+    @property
+    def suggested_by(self) -> list[str] | None:
+        shown = [each.shown for each in self.annotations if each.shown is not None]
+        return sorted({each["method"] for page in shown for each in page}) if shown else None
+
+    def merged(self, rule: str) -> GoldItem:
+        item = self.item
+        return GoldItem(
+            label=item.label,
+            keyphrases=[choice.variants for choice in self.choices if choice.is_kept(rule)],
+            # The oldest text that anyone worked from, so that no change goes unnoticed.
+            texts={int(pk): text for pk, text in self.annotations[0].texts.items()},
+            external_id=self.external_id,
+            language=item.language,
+            document_id=item.document_id,
+            person_id=item.person_id,
+            peers=item.peers.as_list if item.peers else None,
+            by_annotator=self.by_annotator,
+            suggested_by=self.suggested_by,
+        )
+
+
+def opinions_on(items: QuerySet[Item]) -> list[Opinions]:
+    """For those of the items that somebody has finished."""
+    ids = items.values("pk")
+    finished = Annotation.objects.finished().filter(item__in=ids)
+    annotations, decisions = defaultdict(list), defaultdict(list)
+    for annotation in finished.order_by("finished_at", "pk"):
+        annotations[annotation.item_id].append(annotation)
+    columns = "annotation", "phrase", "accepted", "replaces", "joined_to"
+    for pk, *decision in Judgement.objects.filter(annotation__in=finished).values_list(*columns):
+        decisions[pk].append(Decision(*decision))
+    rulings: dict[int, dict[str, bool]] = defaultdict(dict)
+    for ruling in Ruling.objects.filter(item__in=ids):
+        rulings[ruling.item_id][ruling.phrase] = ruling.keep
+    snapshots = PeerSnapshot.objects.filter(pk__in=items.values("peers")).in_bulk()
+    rows = Item.objects.filter(pk__in=finished.values("item")).order_by("pk")
+    found = []
+    for item in rows.defer("suggestion_pages", "suggestion_sources").annotate(
+        external_id=F("document__external_id")
+    ):
+        if own := annotations[item.pk]:
+            item.peers = snapshots[item.peers_id] if item.peers_id else None
+            sheets = {each.annotator: Sheet(decisions[each.pk], (), item.language) for each in own}
+            found.append(Opinions(item, item.external_id or "", own, sheets, rulings[item.pk]))
+    return found

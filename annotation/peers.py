@@ -1,0 +1,56 @@
+"""A member among the peers that its campaign began with."""
+
+from collections.abc import Sequence
+
+from annotation.models import Item, PeerSnapshot
+from corpus.errors import InputError
+from extraction.text.keys import phrase_key
+from groups.engine.member import Member
+from groups.engine.peers import Peers
+from groups.engine.summary import Summary
+from groups.models import Group
+from groups.store.members import summaries_with_text
+from groups.store.memory import remembered
+from groups.store.peer_sets import group_peers
+from groups.store.scope import Scope
+
+
+def snapshot_of(group: Group) -> tuple[PeerSnapshot, list[int]]:
+    """An unsaved copy of the group, and the ids of those members that have any text."""
+    scope = Scope(group.collection, group.kind)
+    peers = group_peers(scope, group).peers
+    names = scope.labels(scope.ids(group))
+    if len(with_text := [pk for pk in sorted(names) if pk in peers]) < 2:
+        raise InputError(f"“{group}” needs two members whose texts have been analysed.")
+    snapshot = PeerSnapshot(
+        collection=group.collection,
+        group=group,
+        name=group.name,
+        kind=group.kind,
+        members=sorted(names.items(), key=lambda member: member[1].casefold()),
+        counts=peers.to_bytes(),
+    )
+    return snapshot, with_text
+
+
+def member_and_peers(item: Item) -> tuple[Member, Peers]:
+    def load() -> Peers:
+        counts = PeerSnapshot.objects.filter(items=item).values_list("counts", flat=True).get()
+        return Peers.from_bytes(counts)
+
+    # The campaign's time of creation guards against an id that a restored database uses again.
+    peers = remembered(
+        ("snapshot", item.peers_id), load, str(item.campaign and item.campaign.created_at)
+    )
+    stored = summaries_with_text().filter(pk__in=item.documents.values("pk"))
+    summaries = {pk: Summary.from_bytes(data) for pk, data in stored.values_list("pk", "data")}
+    return Member(item.member_number or 0, summaries), peers
+
+
+def peer_use(item: Item, phrases: Sequence[str]) -> dict[str, tuple[int, int]]:
+    """For each phrase, how many of the item's peers use it, and how many there are."""
+    if not item.peers_id or not phrases:
+        return {}
+    member, peers = member_and_peers(item)
+    using, total = peers.using([phrase_key(phrase, item.language) for phrase in phrases], member)
+    return {phrase: (count, total) for phrase, count in zip(phrases, using.tolist(), strict=True)}

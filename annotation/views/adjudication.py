@@ -1,0 +1,113 @@
+"""A curator's pages: the items with disputes, and the disputes of one item."""
+
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from annotation.adjudication import rule_on
+from annotation.blinding import visible_items
+from annotation.engine.merging import Choice
+from annotation.models import Campaign, Item, MergeRule
+from annotation.opinions import Opinions, opinions_on
+from annotation.peers import peer_use
+from annotation.texts import reading_of
+from corpus.access import fetch, signed_in
+from corpus.errors import InputError
+from corpus.models import Role
+from corpus.views.pages import paged, query_of, render_page
+
+ITEMS_A_LOOK = 20
+RULINGS = {"keep": True, "drop": False, "": None}
+
+
+def disputes_between(opinions: Opinions, pair: list[str]) -> list[Choice]:
+    """All the item's disputes or, given two annotators, those on which they differ."""
+    if not pair:
+        return opinions.disputes
+    if not set(pair) <= set(opinions.sheets):
+        return []
+    return [each for each in opinions.disputes if len(set(pair) & set(each.chosen_by)) == 1]
+
+
+def disputes(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = fetch(request, Campaign, pk, Role.CURATOR)
+    items, pair = visible_items(campaign, signed_in(request)), request.GET.getlist("pair")[:2]
+    rows = [
+        (opinions.item, found, sum(each.ruling is None for each in found))
+        for opinions in opinions_on(items.filter(label__icontains=query_of(request)))
+        if (found := disputes_between(opinions, pair))
+    ]
+    context = {
+        "campaign": campaign,
+        "hidden": campaign.items.count() - items.count(),
+        "pair": pair,
+        "rules": MergeRule.choices,
+        "page": paged(request, sorted(rows, key=lambda row: not row[2])),
+    }
+    return render_page(request, "annotation/disputes.html", context)
+
+
+@require_POST
+def set_rule(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = fetch(request, Campaign, pk, Role.CURATOR)
+    if (rule := request.POST.get("rule")) not in MergeRule.values:
+        raise InputError("Merge by union, majority or unanimity.")
+    Campaign.objects.filter(pk=pk).update(rule=rule)
+    return redirect("disputes", campaign.pk)
+
+
+def adjudicate(request: HttpRequest, pk: int) -> HttpResponse:
+    item, user = (
+        fetch(request, Item.objects.exclude(campaign=None), pk, Role.CURATOR),
+        signed_in(request),
+    )
+    campaign = Campaign.objects.get(items=item)
+    visible = visible_items(campaign, user)
+    if not visible.filter(pk=pk).exists():
+        raise PermissionDenied(
+            "You are annotating this item, so others’ choices are hidden from you for now."
+        )
+    if request.method == "POST":
+        if (ruling := request.POST.get("ruling")) not in RULINGS:
+            raise InputError("A ruling is to keep a phrase or to drop it.")
+        rule_on(item, request.POST.get("phrase", ""), RULINGS[ruling], user)
+    pair = request.GET.getlist("pair")[:2]
+    context = {"campaign": campaign, "item": item, "pair": pair}
+    for opinions in opinions_on(visible.filter(pk=pk)):
+        context |= dispute_context(opinions, campaign.rule, pair)
+    if "HX-Target" not in request.headers:
+        context["comments"] = item.annotations.exclude(comment="")
+        context["sections"] = list(reading_of(item).sections())
+    return render_page(request, "annotation/adjudicate.html", context)
+
+
+def dispute_context(opinions: Opinions, rule: str, pair: list[str]) -> dict[str, Any]:
+    found, reading = disputes_between(opinions, pair), reading_of(opinions.item)
+    peers = peer_use(opinions.item, [choice.variants[0] for choice in found])
+    rows = [
+        {
+            "choice": choice,
+            "is_kept": choice.is_kept(rule),
+            "rejected_by": opinions.rejecters_of(choice),
+            "evidence": reading.evidence(choice.variants[0], choice.variants[1:]),
+            "peers": peers.get(choice.variants[0]),
+        }
+        for choice in found
+    ]
+    agreed = [choice for choice in opinions.choices if not choice.is_disputed]
+    return {"opinions": opinions, "disputes": rows, "agreed": agreed}
+
+
+def next_dispute(request: HttpRequest, pk: int) -> HttpResponse:
+    item = fetch(request, Item.objects.exclude(campaign=None), pk, Role.CURATOR)
+    campaign = Campaign.objects.get(items=item)
+    later = visible_items(campaign, signed_in(request)).filter(pk__gt=pk).order_by("pk")
+    ids = list(later.with_finished_count().filter(finished__gt=1).values_list("pk", flat=True))
+    for start in range(0, len(ids), ITEMS_A_LOOK):
+        for opinions in opinions_on(later.filter(pk__in=ids[start : start + ITEMS_A_LOOK])):
+            if any(dispute.ruling is None for dispute in opinions.disputes):
+                return redirect(opinions.item)
+    return redirect("disputes", campaign.pk)

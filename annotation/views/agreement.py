@@ -1,0 +1,74 @@
+from bisect import bisect_right
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from annotation.agreement import agreement_among
+from annotation.blinding import visible_items
+from annotation.engine.agreement import Agreement, Score
+from annotation.models import Campaign
+from annotation.opinions import Opinions, opinions_on
+from corpus.access import fetch, signed_in
+from corpus.models import Role
+from corpus.views.downloads import csv_download
+from corpus.views.pages import paged, query_of, render_page
+
+SHADES = (0.15, 0.3, 0.5, 0.7)
+# Labels from a crowd may come from hundreds of people, too many for a map.
+MOST_MAPPED = 30
+
+
+def cell(score: Score | None) -> dict[str, Any]:
+    return {"score": score, "shade": bisect_right(SHADES, score.f1) if score else 0}
+
+
+def heat_map(agreement: Agreement) -> dict[str, list[tuple[str, dict[str, Any]]]]:
+    def shared_items(name: str) -> int:
+        return sum(score.items for pair, score in agreement.pairs.items() if name in pair)
+
+    names = sorted(sorted(agreement.annotators, key=shared_items, reverse=True)[:MOST_MAPPED])
+    return {
+        row: [
+            (column, cell(agreement.pairs.get((min(row, column), max(row, column)))))
+            for column in names
+        ]
+        for row in names
+    }
+
+
+def agreement(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = fetch(request, Campaign, pk, Role.CURATOR)
+    items = visible_items(campaign, signed_in(request))
+    finished = opinions_on(items)
+    context: dict[str, Any] = {
+        "campaign": campaign,
+        "hidden": campaign.items.count() - items.count(),
+    }
+    if found := agreement_among(finished):
+        if request.GET.get("format") == "csv":
+            return csv_download(f"{campaign} agreement", table_of(found, finished))  # type: ignore[return-value]
+        query = query_of(request).casefold()
+        listed = [
+            (each, cell(found.items[each.item.pk]))
+            for each in finished
+            if each.item.pk in found.items and query in each.item.label.casefold()
+        ]
+        context |= {
+            "agreement": found,
+            "heat_map": heat_map(found),
+            "page": paged(request, sorted(listed, key=lambda row: row[1]["score"].f1)),
+        }
+    return render_page(request, "annotation/agreement.html", context)
+
+
+def table_of(agreement: Agreement, finished: list[Opinions]) -> list[tuple[object, ...]]:
+    labels = {each.item.pk: each.item.label for each in finished}
+    scores = [
+        ("overall", "", "", agreement.overall),
+        *(("pair", *names, score) for names, score in sorted(agreement.pairs.items())),
+        *(("item", labels[pk], "", score) for pk, score in agreement.items.items()),
+    ]
+    rows = [
+        (*about, round(score.f1, 4), round(score.alpha, 4), score.items) for *about, score in scores
+    ]
+    return [("level", "name", "other", "f1", "alpha", "items"), *rows]

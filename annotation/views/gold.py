@@ -1,0 +1,61 @@
+"""Freezing a campaign's gold, and reading a frozen version."""
+
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from annotation.engine.gold_item import GoldItem
+from annotation.freezing import freeze
+from annotation.gold import changes_since, gold_of
+from annotation.models import Campaign, GoldVersion
+from annotation.views.forms import FreezeForm
+from corpus.access import fetch, signed_in
+from corpus.errors import InputError
+from corpus.models import Role
+from corpus.views.forms import posted
+from corpus.views.pages import confirm_deletion, paged, query_of, render_page
+
+
+def campaign_gold(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = fetch(request, Campaign, pk, Role.CURATOR)
+    versions = campaign.versions.annotate(size=Count("entries")).order_by("-pk")
+    form = posted(FreezeForm, request, initial={"name": f"{campaign} v{len(versions) + 1}"})
+    if form.is_valid():
+        try:
+            return redirect(freeze(campaign, user=signed_in(request), **form.cleaned_data))
+        except InputError as error:
+            form.add_error(None, str(error))
+    complete = campaign.items.complete().count()
+    begun = campaign.items.with_finished_count().filter(finished__gt=0).count()
+    if begun == complete:
+        del form.fields["partial"]
+    context = {
+        "campaign": campaign,
+        "form": form,
+        "versions": versions,
+        "complete": complete,
+        "partial": begun - complete,
+        "item_count": campaign.items.count(),
+    }
+    return render(request, "annotation/freeze.html", context)
+
+
+def mentions(item: GoldItem, query: str) -> bool:
+    forms = (form for variants in item.keyphrases for form in variants)
+    return any(query.casefold() in text.casefold() for text in (item.label, *forms))
+
+
+def version(request: HttpRequest, pk: int) -> HttpResponse:
+    version = fetch(request, GoldVersion, pk, Role.VIEWER)
+    gold = gold_of(version.collection, f"version:{pk}", signed_in(request))
+    changes = changes_since(version.collection, gold.items)
+    changed = set(map(id, changes.texts))
+    rows = [(item, id(item) in changed) for item in gold.items if mentions(item, query_of(request))]
+    context = {"version": version, "gold": gold, "changes": changes, "page": paged(request, rows)}
+    return render_page(request, "annotation/gold_version.html", context)
+
+
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    version = fetch(request, GoldVersion, pk, Role.MANAGER)
+    return confirm_deletion(request, version, reverse("campaigns", args=[version.collection_id]))

@@ -1,0 +1,61 @@
+import json
+
+from django.urls import reverse
+
+from annotation.campaigns import create_campaign, set_open
+from annotation.engine.commands import Command
+from annotation.freezing import freeze
+from annotation.judging import record
+from annotation.models import Annotation
+from annotation.texts import language_of
+from corpus.models import Role, User
+from tests.factories import make_document, make_user
+
+COURSES = {
+    "Machine learning": "Neural networks and decision trees learn from training data. Students "
+    "tune neural networks by gradient descent, and write Python programs.",
+    "Databases": "Relational databases answer SQL queries. Students design relational databases "
+    "with indexes, and write Python programs.",
+    "Deep learning": "Neural networks with many layers classify images. Students train "
+    "convolutional layers by gradient descent on graphics cards.",
+}
+
+
+def make_courses(collection):
+    return [make_document(collection, title, abstract=text) for title, text in COURSES.items()]
+
+
+def campaign_of(collection, *annotators, **options):
+    options = {"per_item": len(annotators), "unaided_percent": 0} | options
+    return create_campaign(collection, "First round", annotators, **options)
+
+
+def annotation_of(item, user):
+    """As if it had been handed out without suggestions, so that no method has to run."""
+    item.language = item.language or language_of(item.documents.first())
+    item.save()
+    return Annotation.objects.create(item=item, user=user, annotator=user.username, shown=[])
+
+
+def judge(annotation, accept=(), reject=(), finish=True):
+    commands = [Command("accept", phrase) for phrase in accept]
+    commands += [Command("reject", phrase) for phrase in reject]
+    assert record(annotation, commands + [Command("finish")] * finish) == []
+    return annotation
+
+
+def frozen_gold(collection, phrases_of, name="Gold"):
+    user = User.objects.filter(username="goldie").first()
+    user = user or make_user("goldie", collection, Role.ANNOTATOR)
+    documents = collection.documents.filter(pk__in=[document.pk for document in phrases_of])
+    campaign = campaign_of(collection, user, documents=documents)
+    for item in campaign.items.all():
+        judge(annotation_of(item, user), phrases_of[item.document])
+    set_open(campaign, False)
+    return freeze(campaign, name, user)
+
+
+def send(client, user, url_name, pk, *commands):
+    """Post commands as the workbench does."""
+    values = {"user": user.pk, "commands": json.dumps(commands)}
+    return client.post(reverse(url_name, args=[pk]), values, headers={"HX-Request": "true"})
