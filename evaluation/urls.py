@@ -1,3 +1,22 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from evaluation.views import downloads, items, lessons, reports, results
+
+urlpatterns = [
+    path("collections/<int:pk>/reports/", reports.reports, name="reports"),
+    path("reports/<int:pk>/repeat/", reports.repeat, name="report_repeat"),
+    path("reports/<int:pk>/delete/", reports.delete_report, name="report_delete"),
+    path("predictions/<int:pk>/delete/", reports.delete_upload, name="predictions_delete"),
+    path("reports/<int:pk>/", results.leaderboard, name="report"),
+    path("reports/<int:pk>/default/", results.make_default, name="report_default"),
+    path("reports/<int:pk>/gold/", results.gold, name="report_gold"),
+    path("reports/<int:pk>/studies/", results.studies, name="report_studies"),
+    path("reports/<int:pk>/items/", items.items, name="report_items"),
+    path("report-items/<int:pk>/", items.item, name="report_item"),
+    path("reports/<int:pk>/items.csv", downloads.item_scores, name="report_item_scores"),
+    path("reports/<int:pk>/tables/<slug:name>.<form>", downloads.report_table, name="report_table"),
+    path("collections/<int:pk>/lessons/", lessons.lessons, name="lessons"),
+    path("lessons/<int:pk>/", lessons.lesson, name="lesson"),
+    path("lessons/<int:pk>/use/", lessons.change_use, name="lesson_use"),
+    path("lessons/<int:pk>/tables/<slug:name>.<form>", downloads.lesson_table, name="lesson_table"),
+]

@@ -18,9 +18,11 @@ class Matching:
 
 
 MATCHINGS = {
-    "stems": Matching("same Porter stems", lambda phrase, language: stems_of(phrase)),
-    "key": Matching("same phrase but for case, plural or hyphen", phrase_key, by_stems=False),
-    "partial": Matching("any shared word", lambda phrase, language: stems_of(phrase), partial=True),
+    "stems": Matching("the same Porter stems", lambda phrase, language: stems_of(phrase)),
+    "key": Matching("the same words but for case and plural", phrase_key, by_stems=False),
+    "partial": Matching(
+        "any word in common", lambda phrase, language: stems_of(phrase), partial=True
+    ),
 }
 DEFAULT_MATCHING = "stems"
 

@@ -1,13 +1,16 @@
 """Section 4.4.2 of the RVA paper: how near a list's mean word vector is to that of the gold."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from corpus.readers.record import Record
 from extraction.engine.document import Document
+from extraction.methods import Settings, rva
 from extraction.methods.scope import summary_end
 from extraction.methods.vector_sources import local_vectors
 from extraction.text.tokens import tokenise
 from extraction.vectors.word_vectors import WordVectors, unit
+
+YARDSTICKS = ("The summary", "What RVA leaves out")
 
 
 def similarities(
@@ -21,17 +24,18 @@ def similarities(
 
 
 def nearness(
-    record: Record, gold: Sequence[str], guesses: Mapping[str, Sequence[str]]
-) -> dict[str, float] | None:
-    """By vectors trained on this one text, with its summary and RVA's leftovers as yardsticks."""
+    record: Record, gold: Sequence[str], guesses: Iterable[Sequence[str]]
+) -> list[float] | None:
+    """By vectors trained on this one text: for each list of guesses, and then the `YARDSTICKS`."""
     document = Document(record)
     if not len(document.tokens):
         return None
 
-    def words(phrases: Iterable[str]) -> list[str]:
-        return list(tokenise(". ".join(phrases), document.language).words)
+    def words(phrases: Iterable[str]) -> Sequence[str]:
+        return tokenise(". ".join(phrases), document.language).words
 
-    lists = {name: words(phrases) for name, phrases in guesses.items()}
-    lists["The summary"] = list(document.tokens.words[: summary_end(document)])
-    found = similarities(local_vectors(document), words(gold), lists.values())
-    return None if found is None else dict(zip(lists, found, strict=True))
+    vectors = local_vectors(document)
+    chosen, everything = (rva.rank(document, vectors, Settings(top=top)) for top in ("auto", 0))
+    unselected = words(keyphrase.phrase for keyphrase in everything[len(chosen) :])
+    summary = document.tokens.words[: summary_end(document)]
+    return similarities(vectors, words(gold), [*map(words, guesses), summary, unselected])

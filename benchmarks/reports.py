@@ -1,0 +1,86 @@
+"""The time of a report of five methods on full papers, against that of running the default method.
+
+Both are jobs on a new SQLite database, done by this one process.
+"""
+
+import argparse
+import os
+import time
+from dataclasses import replace
+from itertools import islice
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from benchmarks.common import DATA
+from corpus.readers.files import read_files
+from corpus.readers.record import Record
+from kpsite.boot import open_database
+
+if TYPE_CHECKING:
+    from corpus.models import Collection
+
+BASELINES = ("singlerank", "positionrank", "topicrank", "rva")
+
+
+def seconds_of_queued_work() -> float:
+    from corpus.jobs.working import work_until_idle
+
+    started = time.perf_counter()
+    work_until_idle()
+    return time.perf_counter() - started
+
+
+def add_baseline(collection: "Collection", method: str) -> None:
+    """It reads only the abstracts, to save time. A report's work depends on the lists alone."""
+    from extraction.models import Result
+    from extraction.runs.recipes import extractor_of
+    from extraction.runs.results import result_for
+
+    run = collection.runs.create(name=method, method=method)
+    whole = extractor_of(run)
+    brief = replace(whole, extract=lambda record: whole.extract(replace(record, body="")))
+    documents = collection.documents.iterator()
+    Result.objects.bulk_create(result_for(run, brief, document) for document in documents)
+
+
+def compare(papers: int) -> None:
+    from corpus.documents import add_records
+    from corpus.models import Collection
+    from evaluation.reports.reading import Reading
+    from evaluation.reports.starting import start_report
+    from extraction.methods import DEFAULT_METHOD, Settings
+    from extraction.runs.starting import start_run
+
+    collection = Collection.objects.create(name="Krapivin")
+    found = read_files([DATA / "keyphrases" / "krapivin.jsonl.gz"])
+    add_records(
+        collection, list(islice((r for r in found if isinstance(r, Record) and r.body), papers))
+    )
+    collection.jobs.all().delete()
+    start_run(collection, DEFAULT_METHOD, Settings())
+    running = seconds_of_queued_work()
+    print(f"The default method on {collection.documents.count():,} papers: {running:.1f} s")
+    for method in BASELINES:
+        add_baseline(collection, method)
+    for name in ("A worker's first report, which loads SciPy", "Its next"):
+        report = start_report(collection, "supplied", include_learned=True)
+        reporting = seconds_of_queued_work()
+        report.refresh_from_db()
+        size = f"{len(report.names)} methods, {Reading(report).scored:,} papers"
+        print(f"{name} ({size}): {reporting:.2f} s, ratio {reporting / running:.3f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--papers", type=int, default=2000)
+    papers = parser.parse_args().papers
+    with TemporaryDirectory() as home:
+        os.environ["KPSITE_HOME"] = home
+        for name in ("DATABASE_URL", "CELERY_BROKER_URL"):
+            os.environ.pop(name, None)
+        open_database()
+        compare(papers)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,80 @@
+"""Putting what was learned to use, and taking it back."""
+
+from typing import Any
+
+from django.db import transaction
+
+from annotation.models import Campaign
+from corpus.errors import InputError
+from corpus.models import Collection, User
+from evaluation.models import Lesson
+from extraction.methods import DEFAULT_METHOD
+from extraction.models import Run
+from extraction.runs.starting import make_default
+from groups.models import Tuning
+from groups.store.tuning import activate_tuning, active_tuning, save_tuning
+
+
+def learned_by(tuning: Tuning | None) -> dict[str, Any]:
+    if not tuning:
+        return {"model": None, "alpha": None, "learned_from": {}}
+    model = bytes(tuning.model) if tuning.model else None
+    return {"model": model, "alpha": tuning.alpha, "learned_from": tuning.learned_from}
+
+
+def retune(collection: Collection, name: str, user: User | None, **changes: Any) -> None:
+    """Change part of the tuning in use, and keep the rest."""
+    now = active_tuning(collection)
+    kept = learned_by(now) | {"method": now.method if now else ""}
+    activate_tuning(collection, save_tuning(collection, name, user=user, **kept | changes))
+
+
+def run_in_use(lesson: Lesson) -> Run | None:
+    """The run that the lesson's would replace."""
+    suggesting = lesson.campaign and lesson.campaign.suggesting_run
+    return suggesting or Run.objects.default_of(lesson.collection)
+
+
+def is_in_use(lesson: Lesson) -> bool:
+    if tuning := lesson.tuning:
+        now = active_tuning(lesson.collection)
+        return bool(now and (now.model_version, now.alpha) == (tuning.model_version, tuning.alpha))
+    return lesson.run is not None and lesson.run == run_in_use(lesson)
+
+
+@transaction.atomic
+def adopt(lesson: Lesson, user: User | None = None) -> None:
+    if not lesson.has_model:
+        raise InputError("Only a model that proved better can be adopted.")
+    if is_in_use(lesson):
+        return
+    if lesson.tuning:
+        lesson.previous_tuning = active_tuning(lesson.collection)
+        retune(lesson.collection, lesson.tuning.name, user, **learned_by(lesson.tuning))
+    else:
+        lesson.previous_run = (
+            lesson.campaign.suggesting_run if lesson.campaign else run_in_use(lesson)
+        )
+        _use(lesson, lesson.run)
+    lesson.is_rolled_back = False
+    lesson.save()
+
+
+@transaction.atomic
+def roll_back(lesson: Lesson, user: User | None = None) -> None:
+    if not is_in_use(lesson):
+        raise InputError("This model is not in use, so there is nothing to roll back.")
+    if lesson.tuning:
+        retune(lesson.collection, "Rolled back", user, **learned_by(lesson.previous_tuning))
+    else:
+        _use(lesson, lesson.previous_run)
+    lesson.is_rolled_back = True
+    lesson.save()
+
+
+def _use(lesson: Lesson, run: Run | None) -> None:
+    if campaign := lesson.campaign:
+        campaign.suggesting_run = run
+        Campaign.objects.filter(pk=campaign.pk).update(suggesting_run=run)
+    else:
+        make_default(run or lesson.collection.runs.get(method=DEFAULT_METHOD, is_automatic=True))

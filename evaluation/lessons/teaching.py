@@ -1,0 +1,145 @@
+"""A lesson's job: read the gold, learn, judge, and adopt what is better."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from django.db import transaction
+
+from annotation.engine.gold_item import GoldItem
+from corpus.errors import InputError
+from corpus.jobs.steps import Step, report_progress
+from corpus.models import Document, Job
+from evaluation.gold.sources import as_gold, languages_in, read_gold
+from evaluation.learning.documents import adapt_ranker
+from evaluation.learning.groups import Placed, tune_alpha, tune_contrast
+from evaluation.learning.judging import CUTOFFS
+from evaluation.lessons.adoption import adopt, learned_by, run_in_use
+from evaluation.metrics.matching import Answer
+from evaluation.models import Lesson
+from evaluation.reports.texts import Texts
+from extraction.methods import DEFAULT_METHOD
+from extraction.runs.recipes import extractor_of, settings_of
+from extraction.runs.results import ranking_step
+from groups.store.members import load_members
+from groups.store.peer_sets import group_peers
+from groups.store.scope import Scope
+from groups.store.tuning import save_tuning
+
+Progress = Callable[[float], object]
+# More teach little more, and all are held in memory.
+MOST_ITEMS = 1000
+READ_AT_ONCE = 200
+
+
+def teach(job: Job, _: list[None]) -> list[Step]:
+    if not (lesson := Lesson.objects.filter(pk=job.params["lesson"]).first()):
+        return []
+    if lesson.trials is None:
+        shown = 0
+
+        def progress(fraction: float) -> None:
+            nonlocal shown
+            if (percent := int(100 * fraction)) > shown:
+                report_progress(job, shown := percent, 100)
+
+        (teach_contrast if lesson.member_kind else teach_ranker)(lesson, usable(lesson), progress)
+        report_progress(job, 0, 0)
+    if lesson.run and not lesson.campaign:
+        # Its phrases are all there before any page turns to them.
+        return [ranking_step(lesson.run, job.collection.documents.all()), Step(conclude)]
+    return [Step(conclude)]
+
+
+def conclude(job: Job, _: list[None]) -> None:
+    lesson = Lesson.objects.filter(pk=job.params["lesson"]).first()
+    # It was judged against the earlier run. If a manager has chosen another since, that stands.
+    if lesson and (lesson.tuning or (lesson.run and lesson.previous_run == run_in_use(lesson))):
+        adopt(lesson, lesson.created_by)
+
+
+def usable(lesson: Lesson) -> list[GoldItem]:
+    """Without what the shipped model learned from, where it seems better than it is."""
+    items = read_gold(lesson.collection, lesson.gold, lesson.split).items
+    lesson.offered = len(items)
+    lesson.save(update_fields=["offered"])
+    items = [item for item in items if item.member_id and Answer.of(as_gold(item, {}))]
+    ids, known = [item.member_id or 0 for item in items], set()
+    for start in range(0, len(ids), READ_AT_ONCE):
+        texts = Texts(lesson.member_kind, ids[start : start + READ_AT_ONCE])
+        known |= texts.known_to_contrast if lesson.member_kind else texts.known_to_ranker
+    new = [item for item in items if item.member_id not in known]
+    lesson.known, count = len(items) - len(new), min(MOST_ITEMS, len(new))
+    return [new[n * len(new) // count] for n in range(count)]
+
+
+def teach_ranker(lesson: Lesson, items: Sequence[GoldItem], progress: Progress) -> None:
+    if not (current := run_in_use(lesson)):
+        raise InputError("There is no default method to improve on yet.")
+    documents = Document.objects.in_bulk([item.document_id for item in items])
+    items = [item for item in items if item.document_id in documents]
+    extract, languages = (
+        extractor_of(current, top=max(CUTOFFS)).extract,
+        languages_in(lesson.collection),
+    )
+    trial, adapted = adapt_ranker(
+        [documents[item.document_id].as_record() for item in items],
+        [as_gold(item, languages) for item in items],
+        lambda record: [keyphrase.phrase for keyphrase in extract(record).keyphrases],
+        settings_of(current),
+        progress,
+    )
+    with transaction.atomic():
+        if adapted:
+            kept = ("language", "top") if current.method == DEFAULT_METHOD else ("language",)
+            lesson.run = lesson.collection.runs.create(
+                name=f"Ranker, learned from {len(items):,} of {lesson.gold_label}"[:200],
+                method=DEFAULT_METHOD,
+                settings={
+                    name: current.settings[name] for name in kept if name in current.settings
+                },
+                model=adapted.to_bytes(),
+                learned_from=sorted(documents),
+                job=lesson.job,
+            )
+        lesson.previous_run, lesson.used = current, len(items)
+        lesson.trials = [["The ranker", asdict(trial)]]
+        lesson.save()
+
+
+def teach_contrast(lesson: Lesson, items: Sequence[GoldItem], progress: Progress) -> None:
+    scope = Scope(lesson.collection, lesson.member_kind)
+    placed, background = place(scope, items), scope.knowledge.background
+    trial, model = tune_contrast(placed, background, progress)
+    trials, alpha = [["Contrast", asdict(trial)]], None
+    if background.hierarchy and background.hierarchy.network:
+        trial, alpha = tune_alpha(placed, background, scope.knowledge.alpha)
+        trials.append(
+            [f"hScore's alpha{'' if alpha is None else f', now {alpha:g}'}", asdict(trial)]
+        )
+    with transaction.atomic():
+        if model or alpha is not None:
+            tuned: dict[str, Any] = learned_by(scope.knowledge.tuning)
+            tuned |= {"model": model.to_bytes()} if model else {}
+            tuned |= {} if alpha is None else {"alpha": alpha}
+            learned = {*tuned["learned_from"].get(scope.kind, ()), *(p.member.id for p in placed)}
+            tuned["learned_from"] = tuned["learned_from"] | {scope.kind: learned}
+            name = f"Learned from {lesson.gold_label}"
+            lesson.tuning = save_tuning(lesson.collection, name, user=lesson.created_by, **tuned)
+        lesson.trials, lesson.used = trials, len(placed)
+        lesson.save()
+
+
+def place(scope: Scope, items: Sequence[GoldItem]) -> list[Placed]:
+    """Those whose group still exists, and gives them a peer."""
+    groups = scope.groups().filter(pk__in={item.peers.group_id for item in items if item.peers})
+    peers = {group.pk: group_peers(scope, group).peers for group in groups}
+    members = load_members(scope, {item.member_id or 0 for item in items})
+    placed = [
+        Placed(members[item.member_id or 0], peers[item.peers.group_id], as_gold(item, {}))
+        for item in items
+        if item.peers and item.peers.group_id in peers
+    ]
+    return [
+        each for each in placed if each.member.has_text and each.peers.count_without(each.member)
+    ]

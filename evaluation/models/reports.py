@@ -1,0 +1,145 @@
+"""A report keeps its own copy of the gold and the guesses, so it reads the same ever after."""
+
+from django.db import models
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
+from django.urls import reverse
+
+from corpus.models import Collection, Document, Job, Person, User
+from evaluation.metrics.matching import DEFAULT_MATCHING, Answer, Gold
+from evaluation.metrics.table import METRICS
+from groups.models import Group, Kind
+
+
+class Report(models.Model):
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="reports")
+    gold = models.CharField(max_length=50)
+    gold_label = models.CharField(max_length=300)
+    # Empty for documents on their own.
+    member_kind = models.CharField(max_length=10, choices=Kind, blank=True)
+    # Each has a choice, name, method and provenance. Scores and guesses follow their order.
+    contestants = models.JSONField()
+    matching = models.CharField(max_length=20, default=DEFAULT_MATCHING)
+    split = models.CharField(max_length=100, blank=True)
+    present_only = models.BooleanField(default=False)
+    include_learned = models.BooleanField(default=False)
+    unfinished = models.PositiveIntegerField(default=0)
+    # The methods whose phrases annotators were shown.
+    suggested = models.JSONField(default=list)
+    summary = models.JSONField(null=True)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"Report on {self.gold_label}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("report", args=[self.pk])
+
+    @property
+    def names(self) -> list[str]:
+        return [contestant["name"] for contestant in self.contestants]
+
+    @property
+    def choices(self) -> list[str]:
+        return [contestant["choice"] for contestant in self.contestants]
+
+    @property
+    def noun(self) -> str:
+        return "member" if self.member_kind else "document"
+
+
+class Status(models.TextChoices):
+    WAITING = "waiting", "Not scored yet"
+    SCORED = "scored", "Scored"
+    LEARNED = "learned", "Left out: a model learned from it"
+    NO_GOLD = "no_gold", "Left out: no gold to find"
+    GONE = "gone", "Left out: deleted"
+
+
+class ItemQuerySet(models.QuerySet["ReportItem"]):
+    def scored(self) -> "ItemQuerySet":
+        return self.filter(status=Status.SCORED)
+
+    def worst_first(self, contestant: int, metric: str) -> "ItemQuerySet":
+        score = KT(f"scores__{contestant}__{list(METRICS).index(metric)}")
+        return self.order_by(Cast(score, models.FloatField()).asc(nulls_last=True), "pk")
+
+
+class ReportItem(models.Model):
+    """A document, or a member in a group."""
+
+    report = models.ForeignKey(Report, models.CASCADE, related_name="items")
+    document = models.ForeignKey(Document, models.SET_NULL, null=True, related_name="+")
+    person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="+")
+    group = models.ForeignKey(Group, models.SET_NULL, null=True, related_name="+")
+    label = models.CharField(max_length=600)
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
+    gold = models.JSONField()
+    chosen_by = models.JSONField(default=dict)
+    had_suggestions = models.BooleanField(null=True)
+    has_changed = models.BooleanField(default=False)
+    has_failure = models.BooleanField(default=False)
+    guesses = models.JSONField(default=list)
+    # For each contestant, in the order of `METRICS`.
+    scores = models.JSONField(default=list)
+    # What else the summary adds up: see `evaluation.reports.scoring.Facts`.
+    facts = models.JSONField(default=dict)
+
+    objects = ItemQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.label
+
+    def get_absolute_url(self) -> str:
+        return reverse("report_item", args=[self.pk])
+
+    @property
+    def collection(self) -> Collection:
+        return self.report.collection
+
+    @property
+    def member_id(self) -> int:
+        """0 once the member has been deleted."""
+        return self.document_id or self.person_id or 0
+
+    def answer(self, report: Report) -> Answer:
+        """The gold as the report counts it."""
+        whole = Answer.of(Gold(**self.gold), report.matching)
+        return whole.only(self.facts["figures"]["in_text"]) if report.present_only else whole
+
+
+class Study(models.Model):
+    """A slower analysis of a report, made on request."""
+
+    report = models.ForeignKey(Report, models.CASCADE, related_name="studies", db_index=False)
+    kind = models.CharField(max_length=20)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    tables = models.JSONField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["report", "kind"], name="one_study")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} study of {self.report}"
+
+
+class Measurement(models.Model):
+    """What a study has found for one of its parts, kept until all are done."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="measurements", db_index=False)
+    part = models.BigIntegerField()
+    values = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "part"], name="one_measurement")]
+
+    def __str__(self) -> str:
+        return f"Part {self.part} of {self.study}"

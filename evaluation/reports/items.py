@@ -1,0 +1,48 @@
+"""A report's items, as one reader may see them."""
+
+from collections.abc import Iterable, Iterator
+
+from django.db.models import Q
+
+from corpus.access import blinded_documents
+from corpus.models import Authorship, User
+from evaluation.metrics.table import METRICS
+from evaluation.models import Report, ReportItem, Status
+from evaluation.models.reports import ItemQuerySet
+from evaluation.tables.table import Cell, percent
+from groups.models import Kind
+
+FILTERS = {
+    "scored": ("Scored", Q(status=Status.SCORED)),
+    "failed": ("A method failed", Q(has_failure=True)),
+    "changed": ("Changed since", Q(has_changed=True, status=Status.SCORED)),
+    **{s.value: (s.label, Q(status=s)) for s in (Status.LEARNED, Status.NO_GOLD, Status.GONE)},
+}
+
+
+def visible_items(report: Report, user: User) -> ItemQuerySet:
+    """Without those whose gold the user must not see while a campaign is open."""
+    hidden = blinded_documents(user, report.collection)
+    items = report.items.exclude(document__in=hidden)
+    if report.member_kind == Kind.PERSON and hidden.exists():
+        authors = Authorship.objects.filter(document__in=hidden).values("person")
+        # A person who was merged away can no longer be traced to their papers.
+        return items.exclude(person__in=authors).exclude(person=None)
+    return items
+
+
+def scores_of(items: Iterable[ReportItem], metric: str) -> list[tuple[ReportItem, list[float]]]:
+    """Each item with each contestant's score in percent, if it was scored."""
+    column = list(METRICS).index(metric)
+    return [(item, [percent(own[column]) for own in item.scores]) for item in items]
+
+
+def item_rows(report: Report, user: User) -> Iterator[list[Cell]]:
+    """Every score of every method on every item, under a header."""
+    yield ["id", "item", "method", *METRICS, "phrases"]
+    items = visible_items(report, user).scored()
+    for name, label, scores, guesses in items.values_list(
+        "document__external_id", "label", "scores", "guesses"
+    ).iterator():
+        for method, own, phrases in zip(report.names, scores, guesses, strict=True):
+            yield [name or "", label, method, *own, "; ".join(phrases)]

@@ -1,0 +1,74 @@
+"""The list of reports, and starting or deleting one."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from corpus.access import fetch, signed_in
+from corpus.errors import InputError
+from corpus.models import Collection, Role
+from corpus.readers.source import Source
+from corpus.templatetags.components import counted
+from corpus.views.forms import posted
+from corpus.views.pages import confirm_deletion, paged, query_of, render_page
+from evaluation.gold.sources import sources_in
+from evaluation.models import Report, Upload
+from evaluation.reports.reading import Reading
+from evaluation.reports.starting import repeat_report, start_report
+from evaluation.reports.uploading import check_size, save_predictions
+from evaluation.views.forms import ReportForm
+
+
+def reports(request: HttpRequest, pk: int) -> HttpResponse:
+    role = Role.CURATOR if request.method == "POST" else Role.VIEWER
+    collection, form = fetch(request, Collection, pk, role), None
+    if sources := sources_in(collection):
+        asked = request.GET.get("gold", "")
+        form = posted(ReportForm, request, collection=collection, sources=sources, asked=asked)
+        if form.is_valid():
+            try:
+                return redirect(start_from(request, collection, form))
+            except InputError as error:
+                form.add_error(None, str(error))
+    found = collection.reports.filter(gold_label__icontains=query_of(request))
+    page = paged(request, found.select_related("job"), 10)
+    context = {
+        "form": form,
+        "page": page,
+        "readings": [Reading(report) for report in page],
+        "uploads": collection.prediction_uploads.all(),
+    }
+    return render_page(request, "evaluation/reports.html", context)
+
+
+def start_from(request: HttpRequest, collection: Collection, form: ReportForm) -> Report:
+    choices = dict(form.cleaned_data)
+    if file := choices.pop("predictions"):
+        check_size(file.name, file.size)
+        source = Source(file.name, file.read())
+        upload = save_predictions(collection, source, form.source.member_kind)
+        choices["contestants"] = [*choices["contestants"], upload.choice]
+        if upload.unmatched:
+            ignored = counted(upload.unmatched, "item")
+            messages.warning(request, f"Ignored {ignored} in {file.name} that are not here.")
+    return start_report(collection, user=signed_in(request), **choices)
+
+
+@require_POST
+def repeat(request: HttpRequest, pk: int) -> HttpResponse:
+    report = fetch(request, Report, pk, Role.CURATOR)
+    switches = [name for name in ("present_only", "include_learned") if name in request.POST]
+    changes = {name: request.POST[name] == "yes" for name in switches}
+    return redirect(repeat_report(report, signed_in(request), **changes))
+
+
+def delete_report(request: HttpRequest, pk: int) -> HttpResponse:
+    report = fetch(request, Report, pk, Role.CURATOR)
+    return confirm_deletion(request, report, reverse("reports", args=[report.collection_id]))
+
+
+def delete_upload(request: HttpRequest, pk: int) -> HttpResponse:
+    upload = fetch(request, Upload, pk, Role.CURATOR)
+    return confirm_deletion(request, upload, reverse("reports", args=[upload.collection_id]))
