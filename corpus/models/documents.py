@@ -15,6 +15,7 @@ RECORD_FIELDS = (
     *("keyphrases", "keyphrases_by", "gold_stems", "keyword_line"),
 )
 LONGEST_TAG = 200
+OFFERED_TAGS = 100
 
 
 def fields_of(record: Record) -> dict[str, Any]:
@@ -93,9 +94,16 @@ class Document(models.Model):
         digest = hashlib.blake2b(read.encode(), digest_size=16).hexdigest()
         if digest != self.digest:
             self.digest, self.revision = digest, self.revision + 1
-        opening = Truncator((self.abstract or self.body)[:200]).words(12)
+        # Labels can be published, so none is taken from the body.
+        opening = Truncator(self.abstract[:200]).words(12)
         label = " ".join((self.title or opening or self.external_id).split())
-        self.label = Truncator(label).chars(300) or "Empty document"
+        self.label = Truncator(label).chars(300) or "Untitled"
+
+
+class TagQuerySet(models.QuerySet["Tag"]):
+    def commonest(self) -> models.QuerySet["Tag", Any]:
+        counted = self.values("name").annotate(size=models.Count("name"))
+        return counted.order_by("-size", "name")[:OFFERED_TAGS]
 
 
 class Tag(models.Model):
@@ -104,6 +112,8 @@ class Tag(models.Model):
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="tags", db_index=False)
     document = models.ForeignKey(Document, models.CASCADE, related_name="tag_rows")
     name = models.CharField(max_length=LONGEST_TAG)
+
+    objects = TagQuerySet.as_manager()
 
     class Meta:
         indexes = [models.Index(fields=["collection", "name"])]

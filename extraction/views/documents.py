@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -13,8 +12,6 @@ from corpus.search import search_documents
 from corpus.views.pages import paged, query_of, render_page
 from extraction.models import Result
 from extraction.runs.refresh import EXTRACTION_JOB
-
-COMMONEST_TAGS = 100
 
 
 def with_default_results(documents: Iterable[Document]) -> list[tuple[Document, Result | None]]:
@@ -32,11 +29,10 @@ def documents(request: HttpRequest, pk: int) -> HttpResponse:
     # Paging through ids alone spares the database from reading the rows that it skips.
     page = paged(request, found.order_by("pk").values_list("pk", flat=True))
     shown = Document.objects.listed().filter(pk__in=list(page)).order_by("pk")
-    tags = collection.tags.values("name").annotate(size=Count("name")).order_by("-size", "name")
     context = {
         "page": page,
         "rows": with_default_results(shown),
-        "tags": tags[:COMMONEST_TAGS],
+        "tags": collection.tags.commonest(),
         "job": collection.jobs.active().filter(key=EXTRACTION_JOB).last(),
     }
     return render_page(request, "extraction/documents.html", context)

@@ -1,0 +1,83 @@
+"""The list of people with their top phrases."""
+
+from collections.abc import Iterator
+
+from django import forms
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+
+from corpus.access import fetch
+from corpus.models import Authorship, Collection, Person, Role
+from corpus.views.downloads import csv_download
+from corpus.views.pages import paged, query_of, render_page
+from groups.engine.results import Ranking
+from groups.models import Group, Kind
+from groups.store.finding import members_matching
+from groups.store.listings import stored_rankings
+from groups.store.refresh import pending_job
+from groups.store.scope import Scope
+
+SHOWN_PHRASES = 6
+PEOPLE_A_QUERY = 200
+
+
+class Filters(forms.Form):
+    tag = forms.CharField(required=False)
+    since = forms.IntegerField(required=False, min_value=0, max_value=9999)
+    until = forms.IntegerField(required=False, min_value=0, max_value=9999)
+
+
+def people_matching(
+    scope: Scope,
+    query: str = "",
+    group: Group | None = None,
+    tag: str = "",
+    since: int | None = None,
+    until: int | None = None,
+) -> QuerySet[Person]:
+    """A tag and years select those who have one paper that meets them all."""
+    people = members_matching(scope, query, group)
+    wanted = {"tag_rows__name": tag, "year__gte": since, "year__lte": until}
+    if wanted := {name: value for name, value in wanted.items() if value}:
+        documents = scope.collection.documents.filter(**wanted)
+        authors = Authorship.objects.owned().filter(document__in=documents).values("person")
+        people = people.filter(pk__in=authors)
+    return people
+
+
+def with_rankings(
+    scope: Scope, people: list[Person], group: Group | None, top: int
+) -> list[tuple[Person, Ranking | None]]:
+    rankings = stored_rankings(scope, [person.pk for person in people], group, top=top)
+    return [(person, rankings.get(person.pk)) for person in people]
+
+
+def csv_rows(scope: Scope, people: list[Person], group: Group | None) -> Iterator[list[object]]:
+    yield ["person", "department", "phrases"]
+    for start in range(0, len(people), PEOPLE_A_QUERY):
+        some = people[start : start + PEOPLE_A_QUERY]
+        for person, ranking in with_rankings(scope, some, group, top=10):
+            phrases = [phrase.phrase for phrase in ranking.keyphrases] if ranking else []
+            yield [person.name, person.department, "; ".join(phrases)]
+
+
+def directory(request: HttpRequest, pk: int) -> HttpResponseBase:
+    collection = fetch(request, Collection, pk, Role.PUBLIC)
+    scope = Scope.of(request, Kind.PERSON)
+    group = scope.group(request.GET["group"]) if request.GET.get("group") else None
+    filters = Filters(request.GET)
+    valid = filters.is_valid()
+    people = people_matching(scope, query_of(request), group, **filters.cleaned_data)
+    if "download" in request.GET:
+        return csv_download(f"{collection} people", csv_rows(scope, list(people), group))
+    page = paged(request, people if valid else people.none())
+    context = {
+        "page": page,
+        "rows": with_rankings(scope, list(page), group, SHOWN_PHRASES),
+        "group": group,
+        "groups": scope.groups(),
+        "tags": collection.tags.commonest(),
+        "job": pending_job(scope),
+    }
+    return render_page(request, "groups/profiles/directory.html", context)

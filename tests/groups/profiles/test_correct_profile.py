@@ -1,0 +1,73 @@
+from django.urls import reverse
+
+from corpus.importing.storing import store_records
+from corpus.invitations import invite
+from corpus.models import Role
+from groups.profiles.correcting import correct
+from tests.factories import run_jobs
+
+
+def listed(client, person):
+    profile = client.get(person.get_absolute_url()).context["profile"]
+    return [phrase.phrase.lower() for phrase in profile.distinctive]
+
+
+def test_corrections_hold_at_once_everywhere_and_outlive_an_import(
+    amara, records, collection, manager, client_of
+):
+    client = client_of(manager)
+    first, second, third, *rest = listed(client, amara)
+    correct(amara, "hide", first.upper(), manager)
+    correct(amara, "reword", second, manager, "River <b>science</b>")
+    correct(amara, "pin", third, manager)
+    correct(amara, "add", "science policy", manager)
+    expected = [third, "science policy", "river <b>science</b>", rest[0]]
+    assert listed(client, amara)[:4] == expected
+    directory = client.get(reverse("directory", args=[collection.pk]), {"q": "okonjo"}).text
+    assert "River &lt;b&gt;science" in directory and f">{first}<" not in directory.lower()
+
+    records[1].abstract += " We thank the river authority."
+    store_records(collection, records, name="again")
+    run_jobs()
+    again = listed(client, amara)
+    assert again[:2] == expected[:2] and expected[2] in again and first not in again
+
+
+def test_a_reworded_phrase_is_corrected_by_its_new_wording_and_restored(amara, manager, client_of):
+    before = listed(client_of(manager), amara)
+    correct(amara, "reword", before[1], manager, "Rivers")
+    correct(amara, "pin", "Rivers", manager)
+    assert listed(client_of(manager), amara)[0] == "rivers"
+    correct(amara, "restore", before[1], manager)
+    assert listed(client_of(manager), amara) == before
+    assert not amara.corrections.exists()
+
+
+def test_an_invited_person_corrects_only_their_own_profile(
+    amara, collection, manager, outsider, curator, client_of
+):
+    client = client_of(outsider)
+    assert (
+        client.post(invite(collection, Role.VIEWER, manager, amara)).url == amara.get_absolute_url()
+    )
+    colleague = collection.people.get(name="Mei Tanaka")
+
+    def add(client, person, phrase="hydrology"):
+        url = reverse("profile_correct", args=[person.pk])
+        return client.post(url, {"action": "add", "phrase": phrase}).status_code
+
+    assert (add(client, amara), add(client, amara, " ?! ")) == (302, 400)
+    assert (add(client, colleague), add(client_of(curator), amara)) == (403, 403)
+
+
+def test_a_disowned_paper_stops_counting_at_once(amara, collection, manager, client_of):
+    client = client_of(manager)
+    correct(amara, "add", "conformal prediction", manager)
+    paper = collection.documents.get(title__startswith="Uncertainty")
+
+    def sources():
+        return client.get(amara.get_absolute_url()).context["profile"].distinctive[0].sources
+
+    assert [source.id for source in sources()] == [paper.pk]
+    client.post(reverse("profile_disown", args=[amara.pk]), {"document": paper.pk})
+    assert sources() == []
