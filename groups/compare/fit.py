@@ -1,29 +1,29 @@
 """A member in one group, such as a course in a programme: what it adds, and what it repeats."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from extraction.text.keys import phrase_key
 from groups.compare.shifts import peer_count
 from groups.engine.member import Member
-from groups.engine.results import Phrase
-from groups.engine.themes import overlap, what_only
+from groups.engine.themes import overlap
+from groups.methods.table import DEFAULT_METHOD
 from groups.store.corrected import corrections_in, reworded
 from groups.store.evidence import ShownPhrase, with_evidence
 from groups.store.members import load_members
 from groups.store.peer_sets import PeerSet, nearest_members
-from groups.store.ranking import rank
+from groups.store.ranking import default_settings, rank
 from groups.store.scope import Scope
-from groups.store.themes import as_phrase
 
-OWN_PHRASES = 12
+MAIN_PHRASES = 20
+OVERLAP_PHRASES = 8
 OVERLAPPING = 10
 
 
 class Overlap(NamedTuple):
     id: int
     label: str
-    similarity: float
     phrases: list[str]
 
 
@@ -60,31 +60,24 @@ class Fit:
 
 def fit_of(scope: Scope, member: Any, peers: PeerSet) -> Fit:
     loaded = load_members(scope, [member.pk])[member.pk]
-    count, ranking = peer_count(loaded, peers), rank(scope, member.pk, peers)
-    only = own_phrases(loaded, peers, count)
+    count = peer_count(loaded, peers)
+    ranking = rank(scope, member.pk, peers, default_settings(scope, DEFAULT_METHOD, MAIN_PHRASES))
+    only = [phrase for phrase in ranking.keyphrases if not phrase.peers_using]
     shown = with_evidence(scope, [*only, *ranking.shared])
+    overlaps = overlaps_of(loaded, peers, {phrase.key for phrase in ranking.shared})
     notice = "" if loaded.has_text else ranking.notice
-    found = shown[: len(only)], shown[len(only) :], overlaps_of(loaded, peers)
-    return Fit(member, peers, count, *found, notice)
+    return Fit(member, peers, count, shown[: len(only)], shown[len(only) :], overlaps, notice)
 
 
-def own_phrases(member: Member, peers: PeerSet, count: int) -> list[Phrase]:
-    own = corrections_in(peers.scope, [int(member.id)]).get(int(member.id))
-    themes = what_only([member], peers.peers, peers.scope.knowledge.background, OWN_PHRASES)
-    return [
-        replace(as_phrase(theme, evidence), phrase=wording, peers_using=0, peer_count=count)
-        for theme, evidence in zip(themes, member.evidence([t.key for t in themes]), strict=True)
-        for wording in reworded([theme.phrase], own)
-    ]
-
-
-def overlaps_of(member: Member, peers: PeerSet) -> list[Overlap]:
+def overlaps_of(member: Member, peers: PeerSet, common: set[str]) -> list[Overlap]:
+    """A phrase that is common in the group is named only where two members share nothing else."""
     scope, pk = peers.scope, int(member.id)
-    nearest = {int(n.id): n for n in nearest_members(scope, pk, OVERLAPPING, among=peers)}
+    nearest = [int(found.id) for found in nearest_members(scope, pk, OVERLAPPING, among=peers)]
     labels, corrections = scope.labels(nearest), corrections_in(scope, [pk, *nearest])
     found = []
     for other_id, other in load_members(scope, nearest).items():
-        phrases = overlap(member, other, scope.knowledge.background)
-        if phrases := reworded(phrases, corrections.get(pk), corrections.get(other_id)):
-            found.append(Overlap(other_id, labels[other_id], nearest[other_id].similarity, phrases))
-    return found
+        both = overlap(member, other, scope.knowledge.background, OVERLAP_PHRASES)
+        telling = [phrase for phrase in both if phrase_key(phrase, member.language) not in common]
+        if phrases := reworded(telling or both, corrections.get(pk), corrections.get(other_id)):
+            found.append((not telling, Overlap(other_id, labels[other_id], phrases)))
+    return [each for _, each in sorted(found, key=lambda pair: pair[0])]

@@ -36,7 +36,7 @@ class Shift:
         """Since the column before."""
         before, now = self.places[max(0, column - 1)].rank, self.places[column].rank
         if before == now:
-            return "stays" if now and column else ""
+            return ""
         if before and now:
             return "rises" if now < before else "falls"
         return "appears" if now else "vanishes"
@@ -60,7 +60,7 @@ class Column(NamedTuple):
     peers: PeerSet
     peer_count: int
     entries: list[Entry]
-    notice: str
+    ranking: Ranking
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Comparison:
     @property
     def columns(self) -> list[Column]:
         return [
-            Column(peers, self.peer_counts[at], self.entries(at), self.rankings[at].notice)
+            Column(peers, self.peer_counts[at], self.entries(at), self.rankings[at])
             for at, peers in enumerate(self.peer_sets)
         ]
 

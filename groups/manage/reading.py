@@ -1,6 +1,6 @@
-"""The list of groups, and a group's page with its downloads."""
+"""The list of groups, and a group's page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Q
@@ -8,18 +8,16 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 
 from corpus.access import access_of, fetch
-from corpus.errors import InputError
-from corpus.models import Collection, Role
-from corpus.views.downloads import csv_download
+from corpus.models import Collection, Job, Role
 from corpus.views.pages import paged, query_of, render_page
 from groups.engine.results import Ranking
+from groups.manage.downloads import download
 from groups.manage.heat_map import Cell, heat_rows
 from groups.methods.settings import GroupSettings
 from groups.models import Group, GroupMember
 from groups.store.artefacts import NotReady
 from groups.store.finding import members_matching
 from groups.store.listings import rankings_among
-from groups.store.members import MEMBERS_A_QUERY
 from groups.store.peer_sets import PeerSet, group_peers
 from groups.store.ranking import is_usable, settings_from, usable_methods
 from groups.store.refresh import pending_job
@@ -76,7 +74,7 @@ def group_page(request: HttpRequest, pk: int) -> HttpResponseBase:
     return render_page(request, "groups/group.html", context)
 
 
-def running_job(group: Group) -> Any:
+def running_job(group: Group) -> Job | None:
     return group.collection.jobs.active().filter(link=group.get_absolute_url()).first()
 
 
@@ -91,39 +89,3 @@ def results(peers: PeerSet, members: Sequence[Any], settings: GroupSettings) -> 
         "rows": [Row(member, rankings.get(member.pk), cells[member.pk]) for member in members],
         "provenance": next((ranking.provenance for ranking in rankings.values()), None),
     }
-
-
-def download(wanted: str, peers: PeerSet, settings: GroupSettings) -> HttpResponseBase:
-    if not peers.scope.knowledge.is_ready:
-        raise NotReady
-    if wanted == "phrases":
-        return csv_download(f"{peers.label} phrases", phrase_rows(peers, settings))
-    if wanted == "heat":
-        return csv_download(f"{peers.label} heat map", heat_map_rows(peers))
-    raise InputError("A group's downloads are “phrases” and “heat”.")
-
-
-def in_batches(peers: PeerSet) -> Iterator[dict[int, str]]:
-    scope = peers.scope
-    named = list(members_matching(scope, "", peers.group).values_list("pk", scope.label_field))
-    for start in range(0, len(named), MEMBERS_A_QUERY):
-        yield dict(named[start : start + MEMBERS_A_QUERY])
-
-
-def phrase_rows(peers: PeerSet, settings: GroupSettings) -> Iterator[Sequence[object]]:
-    yield "group", "member", "rank", "phrase", "score", "peers using", "peers", "method", "note"
-    for labels in in_batches(peers):
-        for pk, ranking in rankings_among(peers, list(labels), settings).items():
-            for place, phrase in enumerate(ranking.keyphrases, 1):
-                found = phrase.phrase, round(phrase.score, 4), phrase.peers_using, phrase.peer_count
-                yield peers.label, labels[pk], place, *found, settings.method, ""
-            if not ranking.keyphrases:
-                yield peers.label, labels[pk], *[""] * 5, settings.method, ranking.notice
-
-
-def heat_map_rows(peers: PeerSet) -> Iterator[Sequence[object]]:
-    themes = uniting(peers)
-    yield "member", *(theme.phrase for theme in themes)
-    for labels in in_batches(peers):
-        for pk, cells in heat_rows(peers.scope, list(labels), themes).items():
-            yield labels[pk], *(cell.uses for cell in cells)

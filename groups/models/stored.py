@@ -23,7 +23,7 @@ class StoredSummary(models.Model):
     data = models.BinaryField()
 
     class Meta:
-        indexes = [models.Index(fields=["collection", "has_body"])]
+        indexes = [models.Index(fields=["collection", "has_body", "has_text", "version"])]
 
     def __str__(self) -> str:
         return f"Summary of {self.document}"

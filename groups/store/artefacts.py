@@ -2,10 +2,11 @@
 
 import mmap
 from collections.abc import Callable
+from contextlib import suppress
 from tempfile import TemporaryFile
 from typing import Any, TypeVar
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
 from corpus.errors import InputError
@@ -35,14 +36,16 @@ def save_artefact(
     """Part by part, so that other writers get their turn. Readers see the old one until the end."""
     place = {"collection": collection, "name": name, "group": group}
     from_bodies = StoredSummary.objects.filter(collection=collection, has_body=True).exists()
-    artefact = Artefact.objects.create(
-        **place, version=SUMMARY_VERSION, recipe=recipe, from_bodies=from_bodies
-    )
-    for start in range(0, len(data), PART_SIZE):
-        artefact.parts.create(data=data[start : start + PART_SIZE])
-    with transaction.atomic():
-        Artefact.objects.filter(pk=artefact.pk).update(size=len(data))
-        Artefact.objects.filter(**place, pk__lt=artefact.pk).delete()
+    # If a newer one has cleared this one away, or its group was deleted, nobody needs it.
+    with suppress(IntegrityError):
+        artefact = Artefact.objects.create(
+            **place, version=SUMMARY_VERSION, recipe=recipe, from_bodies=from_bodies
+        )
+        for start in range(0, len(data), PART_SIZE):
+            artefact.parts.create(data=data[start : start + PART_SIZE])
+        with transaction.atomic():
+            Artefact.objects.filter(pk=artefact.pk).update(size=len(data))
+            Artefact.objects.filter(**place, pk__lt=artefact.pk).delete()
 
 
 def loaded(artefact: Artefact | None, from_bytes: Callable[[Any], T]) -> T:

@@ -13,7 +13,7 @@ from groups.engine.summary import Summary
 from groups.models import Group, Kind
 from groups.store.artefacts import loaded, save_artefact
 from groups.store.background import STATISTICS
-from groups.store.members import marks_of, stream_members, summaries_with_text
+from groups.store.members import marks_of, stream_members, summaries_of
 from groups.store.peer_sets import index_name, members_recipe, peers_name
 from groups.store.scope import Scope
 
@@ -56,7 +56,7 @@ def counting_steps(collection: Collection) -> tuple[Step, Step]:
 def count_statistics(job: Job, _: list[str]) -> None:
     scope = Scope(job.collection, Kind.DOCUMENT)
     recipe = members_recipe(scope, marks_of(scope, scope.ids()))
-    stored = summaries_with_text().filter(collection=job.collection).values_list("data", flat=True)
+    stored = summaries_of(job.collection).values_list("data", flat=True)
     statistics = Statistics.of(map(Summary.from_bytes, stored.iterator(200)))
     save_artefact(job.collection, STATISTICS, statistics.to_bytes(), recipe)
 

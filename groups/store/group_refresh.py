@@ -1,5 +1,7 @@
 """The job that keeps every group's members, counts, themes and rankings up to date."""
 
+from collections.abc import Mapping
+
 from django.urls import reverse
 
 from corpus.jobs.control import start_job
@@ -8,13 +10,13 @@ from corpus.models import Collection, Job
 from groups.manage.membership import follow_rule
 from groups.models import Group
 from groups.store.artefacts import artefacts_of
-from groups.store.background import Knowledge
+from groups.store.background import STATISTICS, Knowledge
 from groups.store.counting import count_members
 from groups.store.listings import store_rankings, stored_settings, unranked
 from groups.store.members import marks_of
 from groups.store.peer_sets import everyone, group_peers, members_recipe, peers_name
 from groups.store.scope import Scope
-from groups.store.themes import store_themes, themes_recipe
+from groups.store.themes import store_themes
 
 GROUPS_JOB = "groups"
 RANKED_A_BATCH = 200
@@ -46,12 +48,19 @@ def refresh_group(job: Job, group_ids: list[int]) -> list[Step]:
     scope = Scope(job.collection, group.kind)
     follow_rule(scope, group)
     marks = marks_of(scope, scope.ids(group))
-    counts = artefacts_of(job.collection, group).filter(name=peers_name(group.kind))
-    is_counted = counts.filter(recipe=members_recipe(scope, marks)).exists()
-    if not is_counted or group.recipe != themes_recipe(group_peers(scope, group)):
-        count_members(scope, marks, group)
+    if is_counted(scope, group, marks):
         store_themes(group, group_peers(scope, group))
-    return ranking_steps(scope, group)
+        return ranking_steps(scope, group)
+    count_members(scope, marks, group)
+    # The members may have changed while they were counted, so they are looked at again.
+    return [Step(refresh_group, [group.pk], model=Group)]
+
+
+def is_counted(scope: Scope, group: Group, marks: Mapping[int, int]) -> bool:
+    """From these members and, since they weigh its index, since the latest statistics."""
+    counts = artefacts_of(scope.collection, group).filter(name=peers_name(group.kind))
+    since = scope.knowledge.artefacts[STATISTICS].pk
+    return counts.filter(recipe=members_recipe(scope, marks), pk__gt=since).exists()
 
 
 def ranking_steps(scope: Scope, group: Group | None) -> list[Step]:

@@ -59,6 +59,8 @@ def store_rankings(peers: PeerSet, settings: GroupSettings, member_ids: list[int
     stored = {int(ranking.member): ranking.to_dict() for ranking in rankings}
     shared = {"group": peers.group, "method": settings.method, "recipe": recipe}
     with transaction.atomic():
+        if peers.group and not Group.objects.select_for_update().filter(pk=peers.group.pk).exists():
+            return
         rows_of(peers, settings.method, member_ids).delete()
         StoredRanking.objects.bulk_create(
             StoredRanking(**shared, **{f"{scope.kind}_id": pk}, mark=marks[pk], ranking=stored[pk])

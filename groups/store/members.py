@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from django.db.models import QuerySet, Sum
 
-from corpus.models import Authorship
+from corpus.models import Authorship, Collection
 from groups.engine.member import Id, Member
 from groups.engine.summary import SUMMARY_VERSION, Summary
 from groups.models import StoredSummary
@@ -16,6 +16,10 @@ MEMBERS_A_QUERY = 200
 
 def summaries_with_text() -> QuerySet[StoredSummary]:
     return StoredSummary.objects.filter(version=SUMMARY_VERSION, has_text=True)
+
+
+def summaries_of(collection: Collection) -> QuerySet[StoredSummary]:
+    return summaries_with_text().filter(collection=collection)
 
 
 def own_papers(person_ids: Iterable[int]) -> QuerySet[Authorship]:

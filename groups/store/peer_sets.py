@@ -100,7 +100,7 @@ def counted_here(scope: Scope, choice: str, label: str, ids: list[int]) -> PeerS
 def group_peers(scope: Scope, group: Group) -> PeerSet:
     """A small group as it stands now and as this reader sees it; a large one as last counted."""
     stored = {artefact.name: artefact for artefact in artefacts_of(scope.collection, group)}
-    choice, ids = f"group:{group.pk}", list(scope.ids(group)[: MOST_LIVE + 1])
+    choice, ids = f"group:{group.pk}", sorted(scope.ids(group).order_by()[: MOST_LIVE + 1])
     if len(ids) <= MOST_LIVE:
         recipe = members_recipe(scope, marks_of(scope, ids))
         current = {name: artefact for name, artefact in stored.items() if artefact.recipe == recipe}

@@ -60,13 +60,15 @@ def pending_job(scope: Scope) -> Job | None:
     """The job that results are waiting for. After an upgrade, a member's visit starts it."""
     if scope.public:
         return None
-    collection, keys = scope.collection, [IMPORT_JOB, EXTRACTION_JOB, PEERS_JOB, GROUPS_JOB]
-    of_a_group = Q(key__startswith=f"{GROUPS_JOB} ")
-    if job := collection.jobs.active().filter(Q(key__in=keys) | of_a_group).first():
+    collection = scope.collection
+    ours = Q(key=PEERS_JOB) | Q(key__startswith=GROUPS_JOB)
+    earlier = Q(key__in=[IMPORT_JOB, EXTRACTION_JOB])
+    is_ready = scope.knowledge.is_ready
+    jobs = collection.jobs.filter(ours if is_ready else ours | earlier)
+    if job := jobs.active().first():
         return job
-    last = collection.jobs.filter(key__in=keys).first()
-    if last and last.can_retry:
+    if (last := jobs.exclude(key=IMPORT_JOB).first()) and last.can_retry:
         return last
-    if not scope.knowledge.is_ready and collection.documents.exists():
+    if not is_ready and collection.documents.exists():
         return refresh_extraction(collection)
     return None

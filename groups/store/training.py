@@ -12,7 +12,7 @@ from corpus.errors import InputError
 from corpus.files import local_copy
 from corpus.jobs.control import start_job
 from corpus.jobs.steps import report_progress
-from corpus.models import Collection, Job, User
+from corpus.models import Collection, Job, State, User
 from extraction.engine.analysis import Analysis
 from extraction.runs.analyses import stored_analyses
 from groups.hierarchy.model import HierarchyModel
@@ -21,7 +21,7 @@ from groups.models import Hierarchy
 from groups.store.artefacts import save_artefact
 from groups.store.background import HIERARCHY, Knowledge
 from groups.store.group_refresh import refresh_groups
-from groups.store.members import summaries_with_text
+from groups.store.members import summaries_of
 
 HIERARCHY_JOB = "hierarchy"
 FEWEST_DOCUMENTS = 20
@@ -36,22 +36,26 @@ def start_training(collection: Collection, user: User | None = None) -> Job:
     job = start_job(
         collection, "Learn the hierarchy", train, key=HIERARCHY_JOB, link=link, user=user
     )
-    Hierarchy.objects.update_or_create(collection=collection, defaults={"job": job})
+    fields = {"job": job, "documents": summaries_of(collection).count()}
+    Hierarchy.objects.update_or_create(collection=collection, defaults=fields)
     return job
 
 
 def train_if_due(collection: Collection) -> None:
-    knowledge = Knowledge(collection)
-    if not knowledge.is_ready or collection.jobs.active().filter(key=HIERARCHY_JOB).exists():
-        return
-    if not (collection.groups.exists() or collection.people.listed().exists()):
-        return
+    if collection.groups.exists() or collection.people.listed().exists():
+        now, then = summaries_of(collection).count(), documents_last_tried(collection)
+        if now >= FEWEST_DOCUMENTS and abs(now - then) > GROWTH_BEFORE_RETRAINING * then:
+            start_training(collection)
+
+
+def documents_last_tried(collection: Collection) -> int:
+    """0 if the model that came of it cannot be read since an upgrade."""
     last = Hierarchy.objects.filter(collection=collection).defer("topics").first()
-    now = summaries_with_text().filter(collection=collection).count()
-    # An upgrade can make a model unreadable.
-    then = last.documents if last and (last.notice or HIERARCHY in knowledge.artefacts) else 0
-    if now >= FEWEST_DOCUMENTS and abs(now - then) > GROWTH_BEFORE_RETRAINING * then:
-        start_training(collection)
+    if not last:
+        return 0
+    gave_a_model = not last.notice and (not last.job or last.job.state == State.DONE)
+    is_lost = gave_a_model and HIERARCHY not in Knowledge(collection).artefacts
+    return 0 if is_lost else last.documents
 
 
 def shuffled_analyses(collection: Collection, ids: list[int], seed: int) -> Iterator[Analysis]:
@@ -79,8 +83,7 @@ def train(job: Job, _: list[None]) -> None:
     """If the inputs cannot be learned from, the page says why, and the last model stays in use."""
     collection = job.collection
     inputs = Hierarchy.objects.get(collection=collection)
-    summaries = summaries_with_text().filter(collection=collection)
-    ids = list(summaries.order_by("pk").values_list("pk", flat=True))
+    ids = list(summaries_of(collection).order_by("pk").values_list("pk", flat=True))
     outcome = Hierarchy.objects.filter(collection=collection)
     try:
         model = trained_model(job, inputs, ids)
