@@ -1,0 +1,114 @@
+"""A name on a paper, and the evidence that can tie it to a name on another."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, pairwise
+
+from corpus.people.names.spelling import Name, parse_name
+from corpus.readers.record import Author
+
+# The rest of a consortium's author list tells little, and would cost its length squared.
+MOST_COAUTHORS = 30
+MOST_COMMON_COAUTHORS = 8
+# A family name is common when it comes with this many different first initials.
+COMMON_FAMILY = 8
+# A word is rare in at most this share of titles, so a small collection has no rare words.
+RARE_SHARE = 0.02
+_WORD = re.compile(r"\w{3,}")
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text.casefold())
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Paper:
+    id: int
+    title: str
+    names: tuple[Name, ...]
+
+    @property
+    def words(self) -> list[str]:
+        return words_of(self.title)
+
+
+@dataclass(eq=False, slots=True)
+class Mention:
+    paper: Paper
+    position: int
+    author: Author
+    name: Name
+    decided: Hashable = None
+    """The person that somebody said this is."""
+
+    @property
+    def ids(self) -> dict[str, Hashable]:
+        """By scheme. Two values in one scheme are two people."""
+        scheme = self.author.source_id.rpartition(":")[0]
+        ids = {
+            "decided": self.decided,
+            "orcid": self.author.orcid,
+            f"source {scheme}": self.author.source_id,
+            "source dblp": self.name.suffix.isdecimal() and self.name.key,
+        }
+        return {scheme: value for scheme, value in ids.items() if value}
+
+    @property
+    def coauthors(self) -> list[Name]:
+        return [name for name in self.paper.names if name.block != self.name.block]
+
+
+def mentions_in(paper_id: int, title: str, authors: Iterable[Author]) -> list[Mention]:
+    named = [(author, parse_name(author.name)) for author in authors]
+    # An author list that repeats an entry names one person.
+    kept = {(name.key, a.orcid, a.source_id): (a, name) for a, name in named if not name.is_nobody}
+    paper = Paper(paper_id, title, tuple(name for _, name in kept.values())[:MOST_COAUTHORS])
+    return [Mention(paper, place, *entry) for place, entry in enumerate(kept.values())]
+
+
+class Evidence:
+    """What is rare in this collection, and so says something when two mentions share it."""
+
+    def __init__(self, mentions: Sequence[Mention]) -> None:
+        self.mentions = mentions
+
+    @cached_property
+    def _initials_of(self) -> dict[str, set[str]]:
+        blocks = defaultdict(set)
+        for mention in self.mentions:
+            blocks[mention.name.family].add(mention.name.block)
+        return blocks
+
+    @cached_property
+    def papers(self) -> set[Paper]:
+        return {mention.paper for mention in self.mentions}
+
+    @cached_property
+    def _titles_with(self) -> Counter[str]:
+        return Counter(word for paper in self.papers for word in set(paper.words))
+
+    def is_common(self, name: Name) -> bool:
+        return len(self._initials_of[name.family]) >= COMMON_FAMILY
+
+    def of_coauthors(self, mention: Mention) -> Iterator[Hashable]:
+        """A shared "J. Li" may well be two people as well, so it takes two such names."""
+        common = set()
+        for name in mention.coauthors:
+            if not self.is_common(name):
+                yield name.block
+                continue
+            common.add(name.block)
+            if not name.is_initials:
+                yield name.key
+        yield from combinations(sorted(common)[:MOST_COMMON_COAUTHORS], 2)
+
+    def of_subject(self, mention: Mention) -> Iterator[Hashable]:
+        """Two rare words side by side in the title, for the very same uncommon spelling."""
+        if not self.is_common(mention.name):
+            most = RARE_SHARE * len(self.papers)
+            for pair in pairwise(mention.paper.words):
+                if all(self._titles_with[word] <= most for word in pair):
+                    yield mention.name.key, *pair

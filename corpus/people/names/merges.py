@@ -1,0 +1,60 @@
+"""People who are likely to be one person under two spellings."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import product
+
+from corpus.people.names.doubts import Candidate, Doubt
+from corpus.people.names.identity import grouped
+from corpus.people.names.mentions import Evidence, Mention
+from corpus.people.names.spelling import Name
+from corpus.people.names.variants import REORDERED, SHORTENED, likeness, variant_blocks
+
+# "Y. Wang" fits so many that offering each would bury the good suggestions.
+MOST_CANDIDATES = 3
+# With a common family name, these take a shared co-author: Xiao Li is not Xiaonan Li, or Li Xiao.
+FAINT = (REORDERED, SHORTENED)
+
+
+def likely_variants(people: Sequence[Candidate], evidence: Evidence) -> Iterator[Doubt]:
+    bearers: dict[Name, list[Candidate]] = defaultdict(list)
+    for person in sorted(people, key=lambda person: person.rank, reverse=True):
+        for name in _fullest(person):
+            bearers[name].append(person)
+    alike = {name: {name: likeness(name, name)} for name in bearers}
+    for block in grouped(bearers, variant_blocks):
+        for one, other in product(block, block):
+            if reason := likeness(one, other):
+                alike[one][other] = reason
+    for person in people:
+        found = {
+            other.id: (other, reason)
+            for name in _fullest(person)
+            for variant, reason in sorted(alike[name].items(), key=lambda pair: pair[0].key)
+            for other in bearers[variant][: 1 if variant.is_initials else MOST_CANDIDATES + 1]
+            if other.rank > person.rank and not person.is_apart_from(other)
+        }
+        yield from _offers(person, list(found.values()), evidence)
+
+
+def _fullest(person: Candidate) -> list[Name]:
+    """Baoquan Chen is not like Bei Chen for having once signed as "B. Chen"."""
+    names = [name for name in person.names if not name.is_initials] or person.names
+    return sorted(names, key=lambda name: name.key)
+
+
+def _offers(
+    person: Candidate, found: list[tuple[Candidate, str]], evidence: Evidence
+) -> Iterator[Doubt]:
+    found = [pair for pair in found if pair[0].rank[0]] or found
+    clues = _clues(person.mentions, evidence) if found else set()
+    is_common = any(map(evidence.is_common, person.names))
+    for other, reason in found:
+        if not clues.isdisjoint(_clues(other.mentions, evidence)):
+            yield Doubt(other.id, f"{reason}, and a shared co-author", 3, person.id)
+        elif len(found) <= MOST_CANDIDATES and not (is_common and reason in FAINT):
+            yield Doubt(other.id, reason, (1 if is_common else 2) / len(found), person.id)
+
+
+def _clues(mentions: Iterable[Mention], evidence: Evidence) -> set[Hashable]:
+    return {clue for mention in mentions for clue in evidence.of_coauthors(mention)}

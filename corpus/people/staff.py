@@ -1,0 +1,73 @@
+"""The staff table. Someone on it who has no papers yet is a person too, for papers to join."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from corpus.models import Authorship, Collection, Person, StaffEntry
+from corpus.models.people import LONGEST_DEPARTMENT, LONGEST_NAME
+from corpus.people.names.spelling import natural_order, parse_name
+from corpus.people.names.staff_table import Known, StaffRow, key_of, match_staff
+from corpus.people.relations import absorb
+
+
+def find_authors(collection: Collection, rows: Sequence[StaffRow]) -> dict[str, int]:
+    authorships = Authorship.objects.filter(person__collection=collection, person__merged_into=None)
+    spellings = authorships.owned().values_list("person", "person__orcid", "name").distinct()
+    return match_staff(rows, (Known(pk, orcid, parse_name(n)) for pk, orcid, n in spellings))
+
+
+@transaction.atomic
+def store_staff(collection: Collection, rows: Sequence[StaffRow]) -> None:
+    """Replace the table. A row that stays keeps its person, whom a manager may have chosen."""
+    rows = [StaffRow(n[:LONGEST_NAME], orcid, d[:LONGEST_DEPARTMENT]) for n, orcid, d in rows]
+    before = {StaffRow(e.name, e.orcid, e.department): e for e in collection.staff.all()}
+    people = find_authors(collection, rows)
+    people |= {key_of(row.name, row.orcid): entry.person_id for row, entry in before.items()}
+    unnumbered = {key_of(r.name, ""): e.person_id for r, e in before.items() if not r.orcid}
+    new = {}
+    for name, orcid, _ in rows:
+        if (key := key_of(name, orcid)) not in people:
+            if pk := unnumbered.pop(key_of(name, ""), None):
+                people[key] = pk
+            else:
+                name = natural_order(name)
+                new[key] = Person(collection=collection, name=name, orcid=orcid, listed=False)
+    Person.objects.bulk_create(new.values())
+    people |= {key: person.pk for key, person in new.items()}
+    wanted = dict.fromkeys(rows)
+    kept = [entry.pk for row, entry in before.items() if row in wanted]
+    collection.staff.exclude(pk__in=kept).delete()
+    StaffEntry.objects.bulk_create(
+        StaffEntry(collection=collection, person_id=people[key_of(*row[:2])], **row._asdict())
+        for row in wanted
+        if row not in before
+    )
+    _adopt_details(collection)
+
+
+def match_waiting_staff(collection: Collection) -> None:
+    """Give those who had no papers the author that an import has brought."""
+    split_by_hand = collection.person_changes.filter(undone=False).values("person")
+    waiting = collection.staff.filter(person__authorships=None).exclude(person__in=split_by_hand)
+    people = {key_of(entry.name, entry.orcid): entry.person_id for entry in waiting}
+    if not people:
+        return
+    entries = list(collection.staff.all())
+    found = find_authors(collection, [StaffRow(e.name, e.orcid, e.department) for e in entries])
+    taken = {entry.person_id for entry in entries}
+    for key in people.keys() & found.keys():
+        if found[key] not in taken:
+            absorb(found[key], people[key])
+    _adopt_details(collection)
+
+
+def _adopt_details(collection: Collection) -> None:
+    changed = {}
+    for entry in collection.staff.select_related("person").order_by("pk"):
+        person = entry.person
+        name = person.name if parse_name(entry.name).is_initials else natural_order(entry.name)
+        if (name, person.orcid or entry.orcid) != (person.name, person.orcid):
+            person.name, person.orcid = name, person.orcid or entry.orcid
+            changed[person.pk] = person
+    Person.objects.bulk_update(changed.values(), ["name", "orcid"], 500)

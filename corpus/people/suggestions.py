@@ -1,0 +1,79 @@
+"""Keeping the suggested merges and splits up to date. What was dismissed stays dismissed."""
+
+from collections.abc import Iterator, Mapping
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from corpus.models import Collection, Document, Person, Suggestion
+from corpus.people.names.doubts import Candidate, Doubt
+from corpus.people.names.identity import Identity
+from corpus.people.names.mentions import Evidence
+from corpus.people.names.merges import likely_variants
+from corpus.people.names.spelling import parse_name
+from corpus.people.names.splits import likely_namesakes
+
+
+def open_suggestions(collection: Collection) -> QuerySet[Suggestion]:
+    """With a staff table, only those that bear on someone in it."""
+    found = collection.suggestions.filter(dismissed=False, person__merged_into=None)
+    if collection.staff.exists():
+        staff = collection.staff.values("person")
+        found = found.filter(Q(person__in=staff) | Q(other__in=staff))
+    return found.filter(other__merged_into=None)
+
+
+def suggest(collection: Collection, people: Mapping[Identity, Person], evidence: Evidence) -> None:
+    candidates = list(_candidates(collection, people))
+    doubts = [
+        *likely_variants(candidates, evidence),
+        *likely_namesakes(candidates, evidence, _read_texts),
+    ]
+    _store(collection, doubts)
+
+
+def _candidates(collection: Collection, people: Mapping[Identity, Person]) -> Iterator[Candidate]:
+    identities = {person.pk: identity for identity, person in people.items()}
+    staff = set(collection.staff.values_list("person", flat=True))
+    for pk, name, orcid in collection.people.current().values_list("pk", "name", "orcid"):
+        names, ids = frozenset([parse_name(name)]), {"orcid": orcid} if orcid else {}
+        if identity := identities.get(pk):
+            given = {scheme: id_ for scheme, id_ in identity.ids.items() if scheme != "decided"}
+            yield Candidate(pk, names | identity.names, identity.mentions, given | ids)
+        elif pk in staff:
+            yield Candidate(pk, names, [], ids)
+
+
+def _read_texts(ids: list[int]) -> Iterator[str]:
+    return map(" ".join, Document.objects.filter(pk__in=ids).values_list("title", "abstract"))
+
+
+@transaction.atomic
+def _store(collection: Collection, doubts: list[Doubt]) -> None:
+    """A suggestion that still holds keeps its id, which a page that is open may send back."""
+    stored = {
+        (each.person_id, each.other_id, *each.documents): each
+        for each in collection.suggestions.filter(dismissed=False)
+    }
+    refused: set[frozenset[object]] = set()
+    for each in collection.suggestions.filter(dismissed=True):
+        refused.update(_grounds(each.person_id, each.other_id, each.documents))
+    new = [
+        Suggestion(
+            collection=collection,
+            person_id=doubt.person,
+            other_id=doubt.other,
+            documents=list(doubt.papers),
+            reason=doubt.reason,
+            strength=doubt.strength,
+        )
+        for doubt in doubts
+        if refused.isdisjoint(_grounds(doubt.person, doubt.other, list(doubt.papers)))
+        and not stored.pop((doubt.person, doubt.other, *doubt.papers), None)
+    ]
+    Suggestion.objects.filter(pk__in=[each.pk for each in stored.values()]).delete()
+    Suggestion.objects.bulk_create(new)
+
+
+def _grounds(person: int, other: int | None, documents: list[int]) -> list[frozenset[object]]:
+    return [frozenset([person, other])] if other else [frozenset([(person, d)]) for d in documents]

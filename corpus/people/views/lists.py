@@ -1,0 +1,73 @@
+from collections import defaultdict
+
+from django.db.models import Max, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+
+from corpus.access import fetch
+from corpus.models import Authorship, Collection, Role, Suggestion
+from corpus.people.finding import people_named
+from corpus.people.suggestions import open_suggestions
+from corpus.people.views.common import latest_papers, render_tab, with_documents, with_paper_counts
+from corpus.views.pages import paged, query_of
+
+CARDS_A_PAGE = 15
+
+
+def _searched(request: HttpRequest, collection: Collection) -> QuerySet[Suggestion]:
+    suggestions = open_suggestions(collection)
+    if not query_of(request):
+        return suggestions
+    named = people_named(collection.people.all(), query_of(request))
+    return suggestions.filter(Q(person__in=named) | Q(other__in=named))
+
+
+def variants(request: HttpRequest, pk: int) -> HttpResponse:
+    collection = fetch(request, Collection, pk, Role.MANAGER)
+    suggestions = _searched(request, collection).exclude(other=None)
+    ranked = suggestions.values("person").annotate(best=Max("strength"))
+    page = paged(request, ranked.order_by("-best", "person__name", "person"), CARDS_A_PAGE)
+    offers: dict[int, list[Suggestion]] = {row["person"]: [] for row in page}
+    shown = list(suggestions.filter(person__in=offers).select_related("person", "other"))
+    papers = latest_papers(p for each in shown for p in (each.person, each.other) if p)
+    for each in sorted(shown, key=lambda each: (-each.strength, each.pk)):
+        offers[each.person_id].append(each)
+    cards = [
+        (each[0].person, papers[pk], [(offer, papers[offer.other_id or 0]) for offer in each])
+        for pk, each in offers.items()
+        if each
+    ]
+    return render_tab(request, "variants", {"page": page, "cards": cards})
+
+
+def namesakes(request: HttpRequest, pk: int) -> HttpResponse:
+    collection = fetch(request, Collection, pk, Role.MANAGER)
+    suggestions = _searched(request, collection).filter(other=None).select_related("person")
+    page = paged(request, suggestions.order_by("-strength", "pk"), CARDS_A_PAGE)
+    authorships = Authorship.objects.filter(person__in=[each.person_id for each in page])
+    papers = defaultdict(list)
+    for authorship in with_documents(authorships).order_by("-document__year", "pk"):
+        papers[authorship.person_id].append(authorship)
+    cards = [
+        (
+            each,
+            [paper for paper in papers[each.person_id] if paper.document_id not in each.documents],
+            [paper for paper in papers[each.person_id] if paper.document_id in each.documents],
+        )
+        for each in page
+    ]
+    return render_tab(request, "namesakes", {"page": page, "cards": cards})
+
+
+def everyone(request: HttpRequest, pk: int) -> HttpResponse:
+    collection = fetch(request, Collection, pk, Role.MANAGER)
+    people = with_paper_counts(people_named(collection.people.current(), query_of(request)))
+    page = paged(request, people.order_by("-papers", "name", "pk"))
+    return render_tab(request, "everyone", {"page": page})
+
+
+def history(request: HttpRequest, pk: int) -> HttpResponse:
+    collection = fetch(request, Collection, pk, Role.MANAGER)
+    changes = collection.person_changes.filter(summary__icontains=query_of(request))
+    return render_tab(
+        request, "history", {"page": paged(request, changes.select_related("made_by"))}
+    )

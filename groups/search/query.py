@@ -1,0 +1,73 @@
+"""A typed phrase, an abstract or a funding call, as terms to match and phrases to show."""
+
+from collections import Counter
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpus.errors import InputError
+from corpus.readers.record import Record
+from extraction.engine.document import Document
+from extraction.text.tokens import tokenise
+from groups.search.terms import hashed, terms_by_token, terms_in
+
+LONGEST_QUERY = 100_000
+# Up to this many words, the text is itself a phrase.
+SHORT = 6
+MOST_PHRASES = 120
+# An abstract is encoded from its start. A longer text opens with deadlines as often as not.
+LONGEST_ABSTRACT = 400
+PASSAGE_WORDS = 200
+
+
+def check_length(text: str) -> None:
+    if len(text) > LONGEST_QUERY:
+        raise InputError(f"A search can have {LONGEST_QUERY:,} characters at most.")
+
+
+class Query:
+    def __init__(self, text: str) -> None:
+        check_length(text)
+        self.text, self.tokens = text, tokenise(text)
+        if not len(self.tokens):
+            raise InputError("There is no word to search for.")
+        self._occurrences = list(terms_by_token(self.tokens))
+        counts = Counter(term for _, term in self._occurrences)
+        self.places = {term: place for place, term in enumerate(counts)}
+        self.terms = hashed(counts)
+        self.counts = np.array(list(counts.values()), float)
+
+    @cached_property
+    def phrases(self) -> dict[str, list[int]]:
+        """The text's noun phrases, each with the places of its terms."""
+        candidates = Document(Record(abstract=self.text)).candidates
+        commonest = np.argsort(-candidates.counts, kind="stable")[:MOST_PHRASES]
+        phrases = [candidates.phrase(each) for each in commonest.tolist()]
+        if (words := len(self.tokens)) <= SHORT:
+            stretches = ((first, stop) for stop in range(words + 1) for first in range(stop))
+            content = ~self.tokens.is_stop
+            phrases += [
+                self.tokens.spelling(a, b) for a, b in stretches if content[a] & content[b - 1]
+            ]
+        terms = {phrase: terms_in(phrase) for phrase in phrases}
+        return {
+            phrase: [self.places[term] for term in own]
+            for phrase, own in terms.items()
+            if own and all(term in self.places for term in own)
+        }
+
+    def passage(self, weights: NDArray[np.float64]) -> str:
+        """What to encode: of a long text, the sentences with most of the papers' own word pairs."""
+        if len(self.tokens) <= LONGEST_ABSTRACT:
+            return self.text
+        sentences = self.tokens.sentences
+        lengths = np.bincount(sentences)
+        telling = np.zeros(len(lengths))
+        for token, term in self._occurrences:
+            telling[sentences[token]] += weights[self.places[term]] * (1 if " " in term else 0.1)
+        best = np.argsort(-telling / np.sqrt(lengths), kind="stable")
+        chosen = np.sort(best[: np.searchsorted(lengths[best].cumsum(), PASSAGE_WORDS) + 1])
+        stops = lengths.cumsum()
+        spans = (self.tokens.span(stops[each] - lengths[each], stops[each]) for each in chosen)
+        return ". ".join(self.text[start:end] for start, end in spans)

@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from corpus.errors import InputError
+from groups.search.index import PaperIndex
+from groups.search.query import Query
+from groups.search.ranking import Authors, rank_people
+from groups.search.reasons import reasons_for
+from groups.search.segment import Segment
+from tests.people import record
+
+WORDS = ["tidal", "turbines", "of", "glaciers", "bees", "C++", "."]
+texts = st.lists(st.sampled_from(WORDS), max_size=6).map(" ".join)
+
+
+def index_of(titles, size=512):
+    ids = range(len(titles))
+    parts = (ids[start : start + size] for start in ids[::size])
+    segments = (Segment.of(p, [record(titles[n]) for n in p], [b""] * len(p), "") for p in parts)
+    return PaperIndex([Segment.from_bytes(segment.to_bytes()) for segment in segments])
+
+
+def scores(titles, text, size=512):
+    return index_of(titles, size).fit(Query(text)).scores
+
+
+def test_phrases_match_by_the_phrase_key():
+    assert list(scores(["Real-Time Systems", "Universe", "C#"], "real time system") > 0) == [
+        1,
+        0,
+        0,
+    ]
+    assert not scores(["Universe", "C#"], "university C++").any()
+
+
+def test_words_side_by_side_count_for_more_than_words_apart():
+    together, apart, _ = scores(
+        ["machine translation of speech", "translation of machine speech", "bees"],
+        "machine translation",
+    )
+    assert together > apart > 0
+
+
+@settings(max_examples=30)
+@given(st.lists(texts, min_size=1, max_size=8), texts)
+def test_scores_do_not_depend_on_how_the_index_is_cut(titles, text):
+    np.testing.assert_allclose(scores(titles, f"bees {text}", 3), scores(titles, f"bees {text}"))
+
+
+@settings(max_examples=30)
+@given(st.lists(texts, min_size=2, max_size=8))
+def test_one_more_paper_never_lowers_a_score(titles):
+    index = index_of(titles)
+    pairs = [(person, paper) for person in range(len(titles)) for paper in range(person + 1)]
+    ranking = rank_people(index.fit(Query("tidal turbines")), Authors.of(pairs, index))
+    assert np.diff(ranking.scores[np.argsort(ranking.ids)]).min() >= -1e-12
+
+
+@settings(max_examples=50)
+@given(st.text(max_size=60))
+def test_any_text_finds_itself_or_is_refused(text):
+    try:
+        query = Query(text)
+    except InputError:
+        return
+    index = index_of([text, "bees"])
+    fit = index.fit(query)
+    ranking = rank_people(fit, Authors.of([(7, 0)], index))
+    assert bool(next(reasons_for(ranking, fit, index)).papers) == bool(len(query.terms))
+
+
+def test_of_a_long_call_the_sentences_about_the_papers_are_encoded():
+    query = Query("Send two signed copies of the form by noon. " * 80 + "We fund tidal turbines.")
+    passage = query.passage(index_of(["Tidal turbines", "Bees"]).fit(query).weights)
+    assert "tidal turbines" in passage
+    assert len(passage.split()) == pytest.approx(200, abs=10)
