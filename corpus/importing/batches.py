@@ -1,7 +1,7 @@
 """Records in batches small enough to store quickly, and in a form that can wait in the database."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from corpus.models.documents import fields_of
@@ -37,4 +37,4 @@ def from_json(fields: dict[str, Any]) -> Item:
 
 
 def record_from_json(fields: dict[str, Any]) -> Record:
-    return Record(**fields | {"authors": [Author(**author) for author in fields["authors"]]})
+    return replace(Record(**fields), authors=[Author(**author) for author in fields["authors"]])

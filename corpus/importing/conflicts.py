@@ -27,7 +27,9 @@ def add_separately(import_id: int, note_ids: Sequence[int]) -> None:
     """Each becomes a document of its own, unless another import has added it meanwhile."""
     report = locked_import(import_id)
     notes = report.notes.filter(pk__in=note_ids, outcome=Outcome.CONFLICT)
-    records = [record_from_json(note.record) for note in notes]
+    records = [
+        record_from_json(fields) for fields in notes.values_list("record", flat=True) if fields
+    ]
     candidates = Candidates(report.collection, records, lock=False)
     documents = []
     for record in records:
@@ -46,7 +48,7 @@ def update_stored(import_id: int, note_id: int) -> None:
     """A person says that it is the same document after all."""
     report = locked_import(import_id)
     note = report.notes.filter(pk=note_id, outcome=Outcome.CONFLICT).first()
-    if not note:
+    if not (note and note.record):
         return
     document = Document.objects.select_for_update().filter(pk=note.document_id or 0).first()
     if not document:

@@ -1,4 +1,4 @@
-"""An index of documents by their imported content, for records that share no id or DOI with them."""
+"""Documents indexed by their imported content, for records that share no id or DOI with them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,7 +13,8 @@ DOCUMENTS_AT_ONCE = 100
 
 def as_imported(document: Document) -> Record:
     """The document without people's edits, which a file knows nothing of."""
-    imported = dict(document.edited)
+    if not (imported := dict(document.edited)):
+        return document.as_record()
     if "authors" in imported:
         imported["authors"] = [Author(**author) for author in imported["authors"]]
     return replace(document.as_record(), **imported)

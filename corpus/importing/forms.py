@@ -25,7 +25,8 @@ class FilesField(forms.FileField):
 
 class UploadForm(forms.Form):
     # An empty file is refused in the report, where it does not stop the others.
-    files = FilesField(
+    uploads = FilesField(
+        label="Files",
         allow_empty_file=True,
         help_text=f"{READABLE}. Put a folder, or more than 1,000 files, in a ZIP.",
     )

@@ -24,7 +24,7 @@ def new_import(request: HttpRequest, pk: int) -> HttpResponse:
     form = posted(UploadForm, request)
     if form.is_valid():
         return redirect(
-            stages.begin_import(collection, form.cleaned_data["files"], signed_in(request))
+            stages.begin_import(collection, form.cleaned_data["uploads"], signed_in(request))
         )
     imports = collection.imports.filter(name__icontains=query_of(request))
     page = paged(request, imports.defer("preview", "columns"), size=10)
@@ -100,7 +100,7 @@ def add_files(request: HttpRequest, pk: int) -> HttpResponse:
     document = fetch(request, Document, pk, Role.CURATOR)
     form = posted(UploadForm, request)
     if form.is_valid():
-        added, refusals = attaching.add_files(pk, as_sources(form.cleaned_data["files"]))
+        added, refusals = attaching.add_files(pk, as_sources(form.cleaned_data["uploads"]))
         messages.success(request, f"Added {counted(added, 'new text')} to the end of the document.")
         if not refusals:
             return redirect(document)

@@ -33,7 +33,7 @@ JOINED_PREFIXES = {
 def as_authors(value: object) -> list[Author]:
     items = as_items(value, commas=False)
     if isinstance(value, str) and len(items) == 1 and items[0] == as_text(value):
-        items = split_names(items[0])
+        items = split_names(one_line(value))
     return [author for author in map(_author, items) if author.name]
 
 

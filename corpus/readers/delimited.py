@@ -44,6 +44,7 @@ def _split_loosely(lines: list[str], delimiter: str) -> tuple[int, list[str] | N
     """How many of the lines make a row that breaks the quoting rules, and its cells."""
     if delimiter == "\t":  # Databases write tabbed files with no quoting at all.
         return 1, lines[0].split("\t")
-    if sum(line.count('"') for line in lines) % 2:
+    opens_another_cell = len(lines) > 1 and lines[-1].partition('"')[0][-1:] in ("", delimiter)
+    if opens_another_cell or sum(line.count('"') for line in lines) % 2:
         return 1, None
     return len(lines), next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))

@@ -116,5 +116,5 @@ class _Reader:
 
 
 def _no_text_column(row: Row) -> str:
-    columns = ", ".join(column[:40] for column in list(row.cells)[:12])
+    columns = ", ".join(repr(column[:40]) for column in list(row.cells)[:12])
     return f"no column is known as a title, abstract or text; say which of these is: {columns}"

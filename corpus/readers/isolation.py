@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from corpus.errors import InputError
@@ -17,13 +18,13 @@ REFUSED = 3
 
 def isolated(parse: Callable[[bytes], Iterable[Any]], content: bytes) -> Iterator[Any]:
     """What `parse(content)` yields, which must be plain enough for JSON."""
-    # -P keeps the working folder, which may hold anybody's files, off the module path.
-    command = [sys.executable, "-P", "-m", __name__, parse.__module__, parse.__name__]
+    command = [sys.executable, "-m", __name__, parse.__module__, parse.__name__]
     with tempfile.TemporaryFile() as results:
         try:
             process = subprocess.run(
                 command,
                 input=content,
+                cwd=Path(__file__).parents[2],  # Python would import from the user's folder first.
                 stdout=results,
                 stderr=subprocess.PIPE,
                 timeout=limits.READER_SECONDS,
@@ -33,7 +34,9 @@ def isolated(parse: Callable[[bytes], Iterable[Any]], content: bytes) -> Iterato
         if process.returncode == REFUSED:
             raise InputError(json.loads(process.stderr.splitlines()[-1]))
         if process.returncode:
-            raise InputError("the file is damaged or too complex: its reader stopped")
+            last_words = process.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            detail = last_words[:200] or f"status {process.returncode}"
+            raise InputError(f"its reader stopped, so it is damaged or too complex ({detail})")
         results.seek(0)
         yield from map(json.loads, results)
 

@@ -25,10 +25,12 @@ LIST_END = re.compile(
     r"|\s(?=(?:(?:1|I)\.?\s+)?(?:Introduction|INTRODUCTION)\s+[A-Z]|©)"
 )
 SEPARATOR = re.compile(r"[,;·•|]")
-SPACED_SEPARATOR = re.compile(r"\s[-–—/.⋅∙]\s|\s{3,}|\t")
+SPACED_SEPARATOR = re.compile(r"\s[-/.⋅∙]\s|\s{3,}|\t")
 CLAUSE = re.compile(r"\b(?:is|are|was|were|be|we|you|it|they|that|which|can|will|has|have|this)\b")
 FRONT_MATTER = 12_000
 LONGEST_LIST = 1500
+MOST_LINES = 5
+"""A paper may have one for each of its languages."""
 MOST_WORDS = 9
 WRAPPED_LINE = 35
 
@@ -36,7 +38,9 @@ WRAPPED_LINE = 35
 def move_keyword_line(record: Record) -> None:
     """Move the line into `keyword_line`. It becomes the keyphrases if none were supplied."""
     for part in ("abstract", "body"):
-        while found := _find(text := getattr(record, part)):
+        for _ in range(MOST_LINES):
+            if not (found := _find(text := getattr(record, part))):
+                break
             start, end, phrases = found
             record.keyword_line = f"{record.keyword_line}\n{text[start:end].strip()}".strip()
             record.keyphrases = record.keyphrases or phrases
@@ -120,6 +124,7 @@ def _ends_list(line: str) -> bool:
 
 def _phrases(listing: str) -> list[str]:
     listing = re.sub(r"(?m)^\s*[-*•] ", "", listing.strip().rstrip(".*_"))
+    listing = re.sub(r"\s[–—]\s", "; ", listing)
     if SEPARATOR.search(listing):
         listing = " ".join(re.sub(r"(?<=[a-z])- ?\n\s*(?=[a-z])", "", listing).split())
     else:

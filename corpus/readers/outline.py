@@ -4,8 +4,8 @@ import re
 from typing import Any, NamedTuple
 
 ABSTRACT = re.compile(
-    r"^[^\S\n]*(?:A ?(?i:b ?s ?t ?r ?a ?c ?t)|R(?i:ésumé)|Zusammenfassung|Resumen)"
-    r"[^\S\n]*(?:[:.—–-]+\s*|\n)",
+    r"^[^\S\n]*(?:A ?(?i:b ?s ?t ?r ?a ?c ?t)|a b s t r a c t|R(?i:ésumé)"
+    r"|Zusammenfassung|Resumen)[^\S\n]*(?:[:.—–-]+\s*|\n)",
     re.MULTILINE,
 )
 FIRST_SECTION = re.compile(

@@ -10,8 +10,8 @@ from typing import IO, cast
 from corpus.errors import InputError
 from corpus.readers import limits
 
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-"""With more to choose from, short Western European text is taken for Central European."""
+WESTERN_ACCENTS = 0.3
+"""With a greater share of non-ASCII bytes, a one-byte text is in some other script."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,10 @@ class Source:
     content: Path | bytes
     bundled: bool = False
     """Whether it was found in a folder or an archive, and not picked by itself."""
+
+    def __post_init__(self) -> None:
+        # A name on disk may hold bytes that are no text, which no database would store.
+        object.__setattr__(self, "name", self.name.encode(errors="replace").decode())
 
     @classmethod
     def of(cls, file: "Source | Path | str") -> "Source":
@@ -92,12 +96,16 @@ class Source:
                 yield line.removeprefix("\ufeff")
 
     def _encoding(self) -> str:
-        from charset_normalizer import from_bytes
+        if not (sample := self._sample()):
+            return "utf-8"
+        # Statistical detectors take valid UTF-8 with a few stray symbols for Windows-1252.
+        from ftfy import guess_bytes
 
-        match = from_bytes(self._sample(), cp_isolation=ENCODINGS).best()
-        if match is None:
+        text, encoding = guess_bytes(sample)
+        foreign = len(text) - len(text.encode("ascii", "ignore"))
+        if not encoding.startswith("utf") and foreign > WESTERN_ACCENTS * len(text):
             raise InputError("this is not text, or its encoding is unknown; save it as UTF-8")
-        return match.encoding
+        return encoding.removesuffix("-variants")
 
     def _sample(self) -> bytes:
         """The first stretch that tells encodings apart, so that a large file is never held."""

@@ -1,6 +1,7 @@
 """`kpsite import`: store the documents in files, and say how each fared."""
 
 import argparse
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -65,10 +66,11 @@ def _collection(name: str) -> "Collection":
 
     if not 0 < len(name.strip()) <= 200 or not name.isprintable():
         raise InputError("a collection's name has from 1 to 200 printable characters")
-    found = list(Collection.objects.filter(name=name.strip()))
-    if not found and name.startswith("#") and name[1:].isdecimal():
-        if not (found := list(Collection.objects.filter(pk=name[1:]))):
+    if re.fullmatch(r"#[0-9]{1,9}", name):
+        if not (numbered := Collection.objects.filter(pk=name[1:]).first()):
             raise InputError(f"there is no collection {name}")
+        return numbered
+    found = list(Collection.objects.filter(name=name.strip()))
     if len(found) > 1:
         numbers = ", ".join(f"'#{collection.pk}'" for collection in found)
         raise InputError(f"several collections are called {name}; give one of {numbers}")

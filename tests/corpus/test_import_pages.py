@@ -27,7 +27,7 @@ def files(**contents):
     named = (
         SimpleUploadedFile(name.replace("_", "."), text.encode()) for name, text in contents.items()
     )
-    return {"files": list(named)}
+    return {"uploads": list(named)}
 
 
 @pytest.fixture

@@ -11,7 +11,6 @@ from corpus.readers import limits
 from corpus.readers.files import read_files
 from corpus.readers.isolation import isolated
 from tests.corpus.reading import read, refusal_of, source, split
-from tests.shared_data import ROOT
 
 
 def zipped(files):
@@ -78,7 +77,6 @@ def crash(content):
 
 @pytest.mark.parametrize(("parse", "seconds", "cause"), [(hang, 0.2, "over"), (crash, 60, "stop")])
 def test_a_parser_that_hangs_or_crashes_becomes_a_refusal(parse, seconds, cause, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(ROOT))
     monkeypatch.setattr(limits, "READER_SECONDS", seconds)
     with pytest.raises(InputError, match=cause):
         list(isolated(parse, b""))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from corpus.readers import limits
 from corpus.readers.keywords import move_keyword_line
 from corpus.readers.record import Record
-from tests.corpus.reading import names, read_one, refusal_of
+from tests.corpus.reading import names, read_one, refusal_of, source
 
 TEXT = """Tidal turbines
 
@@ -77,6 +77,11 @@ def test_prose_is_not_taken_for_a_title(text):
     assert (record.title, record.body) == ("", text)
 
 
+@given(st.text(st.characters(categories=["L", "P", "S"]), min_size=1))
+def test_utf8_is_never_taken_for_another_encoding(text):
+    assert source("a.txt", text).text() == text
+
+
 def test_a_long_document_is_kept_whole_and_one_past_the_limit_is_refused():
     assert len(read_one("a.txt", "word " * 400_000).body) == 1_999_999
     assert "limit of 5,000,000" in refusal_of("a.txt", "x" * (limits.DOCUMENT_CHARACTERS + 1))
@@ -87,6 +92,7 @@ def test_a_long_document_is_kept_whole_and_one_past_the_limit_is_refused():
     [
         ("a.txt", " \n", "no title, abstract or text"),
         ("a.txt", bytes(100), "not text"),
+        ("a.txt", "Приливные турбины".encode("cp1251"), "save it as UTF-8"),
         ("a.png", b"\x89PNG", ".png files cannot be read"),
         ("a.docx", b"\xd0\xcf\x11\xe0", "locked"),
     ],

@@ -52,6 +52,11 @@ def test_a_broken_row_is_refused_with_its_line_and_the_rest_go_on():
     assert [refusal.line for refusal in refusals] == [4, 6]
 
 
+def test_two_unclosed_quotes_do_not_close_each_other():
+    records, refusals = read("a.csv", 'title,abstract\nA,"open\nB,"open\nC,fine\n')
+    assert ([record.title for record in records], len(refusals)) == (["C"], 2)
+
+
 def test_an_unquoted_tabbed_file_keeps_its_quotation_marks():
     record = read_one("wos.txt", 'PT\tTI\tID\tUT\nJ\t"Big" science\tLABS; FUNDS\tWOS:1\n')
     assert (record.id, record.title) == ("WOS:1", '"Big" science')
@@ -60,7 +65,7 @@ def test_an_unquoted_tabbed_file_keeps_its_quotation_marks():
 
 def test_unknown_columns_are_named_once_and_can_be_mapped():
     table = "Kurs,Inhalt\nOptik,Licht\nAkustik,Schall\n"
-    assert "Kurs, Inhalt" in refusal_of("a.csv", table)
+    assert "'Kurs', 'Inhalt'" in refusal_of("a.csv", table)
     records, _ = read("a.csv", table, choices={"kurs": "title", "Inhalt": "abstract"})
     assert [(r.title, r.abstract) for r in records] == [("Optik", "Licht"), ("Akustik", "Schall")]
 

@@ -27,6 +27,8 @@ class Format:
 
 
 TABLE_HEADER = r"\APT\t[A-Z]{2}\t|\A(?=.*\t)(?:.{0,40}\t)?(?i:title|abstract|text)[\t\n]"
+BIBTEX_ENTRY = r"\A\s*+(?:%.*\n\s*+)*+(?:.{1,40}\n\s*+){0,2}@\w+ *\{[^,=]*,\s*+[\w-]+ *="
+"""At the start, or under a short banner: a text that merely quotes an entry is not BibTeX."""
 FORMATS = (
     Format("JSON", "json_records", ".jsonl .ndjson .json", r'\A\s*(\[\s*)?\{\s*"[^"\n]*"\s*:'),
     Format("CSV", "table", ".csv .tsv .tab", TABLE_HEADER, fixed_columns=True),
@@ -37,10 +39,8 @@ FORMATS = (
     Format("Markdown", "markdown", ".md .markdown .qmd .rmd"),
     Format("RIS", "ris", ".ris", r"^TY {1,2}- "),
     Format("MEDLINE", "medline", ".nbib .medline", r"^PMID- *\d"),
-    Format("Web of Science", "web_of_science", ".ciw .isi", r"^PT [A-Z]\s*^[A-Z][A-Z0-9] "),
-    Format(
-        "BibTeX", "bibtex", ".bib .bibtex", r"\A(?:.{0,80}\n+){0,5}? *@\w+ *\{[^,=]*,\s*[\w-]+ *="
-    ),
+    Format("Web of Science", "web_of_science", ".ciw .isi", r"^PT [A-Z]\s{1,3}^[A-Z][A-Z0-9] "),
+    Format("BibTeX", "bibtex", ".bib .bibtex", BIBTEX_ENTRY),
     Format("text", "text", ".text .abstr"),
 )
 READABLE = ", ".join([*(known.label for known in FORMATS), "ZIP"])

@@ -5,7 +5,8 @@ import re
 from corpus.readers.keywords import LABEL
 from corpus.readers.outline import ABSTRACT, FIRST_SECTION, LONGEST_ABSTRACT
 from corpus.readers.papers.glyphs import MARK
-from corpus.readers.papers.paragraphs import SAME_SIZE, SENTENCE_END, Paragraph
+from corpus.readers.papers.lines import Line
+from corpus.readers.papers.paragraphs import SAME_SIZE, SENTENCE_END, Paragraph, set_alike
 
 HEADING = re.compile(
     rf"{ABSTRACT.pattern}|(?:ABSTRACT|Abstract) (?=[A-Z])|S(?i:ummary)(?:\n|[:.—] ?)"
@@ -60,20 +61,20 @@ def _opens_body(paragraph: Paragraph, body_size: float) -> bool:
 def _end(paragraphs: list[Paragraph], first: int, body_size: float) -> int:
     length = 0
     structured = first < len(paragraphs) and STRUCTURE.fullmatch(paragraphs[first].text)
-    size = 0.0
+    opening: list[Line] = []
     for place in range(first, len(paragraphs)):
         paragraph = paragraphs[place]
         text = paragraph.text
         length += len(text)
         if structured and STRUCTURE.fullmatch(text) and (place == first or text != structured[0]):
             continue
-        if not size:
-            size = paragraph.size
+        if not opening:
+            opening = paragraph.lines[:2]
             continue
         finished = SENTENCE_END.search(paragraphs[place - 1].text)
         elsewhere = paragraph.first.baseline < paragraphs[place - 1].first.baseline
         if (
-            abs(paragraph.size - size) > SAME_SIZE
+            not set_alike(paragraph.lines, opening)
             or paragraph.is_heading(body_size)
             or LABEL.match(text)
             or AFTER_ABSTRACT.match(text)

@@ -20,6 +20,8 @@ def names_in(line: Line) -> list[str]:
         return []
     parts = [" ".join(part.split()) for part in BETWEEN_NAMES.split(line.text)]
     names = [part for part in parts if _is_name(part)]
+    if names and names[0].isupper():  # ACM follows "KIM LEE," with her address.
+        names = list(filter(str.isupper, names))
     return names if names and names[0] == next(filter(None, parts)) else []
 
 

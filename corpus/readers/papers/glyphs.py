@@ -8,7 +8,8 @@ import pypdfium2.raw as raw
 
 MARK = "\u2063"
 """Stands for a raised footnote mark, which parts two names even where no comma does."""
-LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+LIGATURES, MATHS_ALPHABETS = range(0xFB00, 0xFB07), range(0x1D400, 0x1D800)
+PLAIN = {code: unicodedata.normalize("NFKC", chr(code)) for code in (*LIGATURES, *MATHS_ALPHABETS)}
 COMBINING = "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u030a\u0327\u030b"
 ACCENTS = dict(zip("´`¨ˆ˜ˇ˘˚¸˝", COMBINING, strict=True))
 FARTHEST_ACCENT = 90
@@ -39,5 +40,5 @@ def _letter_under(text: pdfium.PdfTextPage, characters: list[str], accent: int) 
 
 def readable(text: str) -> str:
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-    text = re.sub(r"[\x02\xad]\s*$|[\u2010\u2011]", "-", text).translate(LIGATURES)
+    text = re.sub(r"[\x02\xad]\s*$|[\u2010\u2011]", "-", text).translate(PLAIN)
     return " ".join(INVISIBLE.sub("", text).split())

@@ -12,7 +12,7 @@ SAME_HEIGHT = 4
 
 
 def furniture(pages: list[Page]) -> set[Line]:
-    """Page numbers, and heads and feet that recur at one height but for their numbers."""
+    """Page and line numbers, and heads and feet that recur at one height but for their numbers."""
     marginal = [line for page in pages for line in _in_margins(page)]
     seen: dict[tuple[str, int], set[int]] = defaultdict(set)
     for line in marginal:
@@ -20,7 +20,17 @@ def furniture(pages: list[Page]) -> set[Line]:
             seen[_wording(line), round(line.baseline) + shift].add(line.page)
     least = 2 if len(pages) < 8 else 3
     recurring = {x for x in marginal if len(seen[_wording(x), round(x.baseline)]) >= least}
-    return recurring | {line for line in marginal if PAGE_NUMBER.fullmatch(line.text)}
+    numbers = {line for line in marginal if PAGE_NUMBER.fullmatch(line.text)}
+    return recurring.union(numbers, *map(_line_numbers, pages))
+
+
+def _line_numbers(page: Page) -> list[Line]:
+    """A manuscript's, which count upwards in a margin."""
+    words = [line for line in page.lines if not line.text.isdecimal()]
+    left = min((line.left for line in words), default=0)
+    right = max((line.right for line in words), default=page.width)
+    outside = [x for x in page.lines if x.text.isdecimal() and (x.right < left or x.left > right)]
+    return outside if len(outside) > 4 else []
 
 
 def _in_margins(page: Page) -> list[Line]:

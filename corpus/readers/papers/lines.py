@@ -16,7 +16,7 @@ from corpus.readers.papers.glyphs import MARK, characters_of, readable
 WORD = re.compile(r"[^\s\x02]+\x02?")
 """PDFium writes U+0002, and no line break, for a hyphen that ends a line."""
 BOLD = re.compile(rb"bold|black|heavy|demi|medi|cmbx|sfbx|[.-]bd?(?:\+|$)", re.IGNORECASE)
-FOOTNOTE_MARK = re.compile(r"[\d,*∗†‡§¶⋆]+|[a-z](?:,[a-z])*,?")
+FOOTNOTE_MARK = re.compile(r"(?:[\d,*∗†‡§¶⋆★?)]|[a-z](?![a-z]))+")
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ class Line:
     baseline: float
     size: float
     bold: bool
+    sizes: frozenset[float] = frozenset()
+    """All that stand on its baseline: code and formulas are often set a little off the text's."""
 
 
 @dataclass(frozen=True)
@@ -113,15 +115,18 @@ def _group(words: list[Line]) -> Iterator[list[Line]]:
 
 
 def _join(words: list[Line]) -> Line:
-    usual = commonest_size(words)
-    baseline = next(word.baseline for word in words if word.size == usual)
-    # Small capitals start each word with a larger letter, which has the line's true size.
-    size = max(w.size for w in words if abs(w.baseline - baseline) < 1 and w.size < 1.4 * usual)
+    size = commonest_size(words)
+    baseline = next(word.baseline for word in words if word.size == size)
+    sizes = frozenset(word.size for word in words if abs(word.baseline - baseline) < 1)
+    if "".join(word.text for word in words).isupper():
+        # Small capitals start each word with a larger letter, which has the line's true size.
+        size = max(other for other in sizes if other < 1.4 * size)
     text = "".join(MARK if _is_mark(word, baseline, size) else word.text for word in words)
     bold = 2 * sum(len(word.text) for word in words if word.bold) > len(text)
-    return Line(readable(text), words[0].page, words[0].left, words[-1].right, baseline, size, bold)
+    left, right = words[0].left, words[-1].right
+    return Line(readable(text), words[0].page, left, right, baseline, size, bold, sizes)
 
 
 def _is_mark(word: Line, baseline: float, size: float) -> bool:
     raised = word.size < 0.85 * size and baseline - word.baseline > 0.2 * size
-    return raised and bool(FOOTNOTE_MARK.fullmatch(word.text.strip()))
+    return raised and bool(FOOTNOTE_MARK.fullmatch(readable(word.text)))

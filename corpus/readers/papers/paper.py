@@ -22,6 +22,7 @@ from corpus.readers.papers.title import find_title
 from corpus.readers.values import as_doi
 
 PUBLISHED = re.compile(r"(?:©|Copyright|Published)\D{0,12}(?:\d\d?\D{1,12})?((?:19|20)\d\d)\b")
+NEXT_LABEL = re.compile(r"\n(?=(?:JEL|AMS|MSC|PACS|ACM|CCS|\d{4} M)[^\n]*:)")
 FULL_LINE = 35
 SIDEBAR = 0.27
 MASTHEAD = 200
@@ -36,7 +37,7 @@ def assemble(pages: list[Page], declared: dict[str, str]) -> dict[str, Any]:
     # A title often recurs as a running head, but never as large as on the first page.
     recurring = furniture(pages) - {line for line in opening.lines if line.size > size + 2}
     pages = [replace(page, lines=[x for x in page.lines if x not in recurring]) for page in pages]
-    title = find_title(opening, declared.get("Title", ""), size)
+    title = find_title(opening, recurring, declared.get("Title", ""), size)
     lines = [line for page in pages for line in reading_order(page)]
     paragraphs = paragraphs_of([line for line in lines if not _is_in_or_above(line, title, size)])
     start, end = find_abstract(paragraphs, size)
@@ -50,7 +51,7 @@ def assemble(pages: list[Page], declared: dict[str, str]) -> dict[str, Any]:
         "title": speller.mend(title.text) if title else "",
         "authors": find_authors([x for p in front for x in p.lines], declared.get("Author", "")),
         "abstract": _without_heading("\n\n".join(map(speller.mend, abstract))),
-        "body": "\n\n".join(speller.mend(_with_marked_keywords(text)) for text in body),
+        "body": "\n\n".join(_mend(text, speller) for text in body),
         **_doi_and_year(opening, size, recurring),
     }
 
@@ -94,16 +95,18 @@ def _is_imprint(paragraph: Paragraph, opening: Page, size: float) -> bool:
     return beside or not (is_prose(paragraph) or paragraph.is_heading(size))
 
 
-def _with_marked_keywords(text: str) -> str:
-    """Type and line breaks alone may set a keyword list off, and plain text has neither."""
+def _mend(text: str, speller: Speller) -> str:
+    """Type and line breaks alone may set a keyword list off, so it gets plain text's marks."""
     label = LABEL.match(text)
     if not label or not text[0].isupper() or not (listing := text[label.end() :]).strip():
-        return text
-    if SEPARATOR.search(listing):
-        return f"{label[0].rstrip(' :.')}: {listing}" if not label["mark"] else text
-    if listing[0] == "\n":
-        return f"{label[0].rstrip(' :.')}: {'; '.join(listing.strip().splitlines())}"
-    return text
+        return speller.mend(text)
+    phrases, *after = NEXT_LABEL.split(listing, maxsplit=1)
+    if phrases.startswith("\n") and not SEPARATOR.search(phrases):
+        phrases = phrases.strip().replace("\n", "; ")
+    elif not (label["mark"] or SEPARATOR.search(phrases)):
+        return speller.mend(text)
+    marked = f"{label[0].strip()}{'' if label['mark'] else ':'} {phrases}"
+    return "\n\n".join(map(speller.mend, (marked, *after)))
 
 
 def _without_heading(abstract: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 from statistics import median
 
 from corpus.readers.keywords import LABEL
@@ -48,6 +48,11 @@ def _is_known_heading(text: str) -> bool:
     return bool(introduction or REFERENCES.fullmatch(text) or ABSTRACT.fullmatch(f"{text}\n"))
 
 
+def set_alike(some: list[Line], others: list[Line]) -> bool:
+    sizes = [frozenset().union(*(line.sizes for line in lines)) for lines in (some, others)]
+    return any(abs(one - other) <= SAME_SIZE for one, other in product(*sizes))
+
+
 def paragraphs_of(lines: list[Line]) -> list[Paragraph]:
     steps = [
         step
@@ -67,7 +72,9 @@ def paragraphs_of(lines: list[Line]) -> list[Paragraph]:
 def _continues(paragraph: Paragraph, line: Line, leading: float) -> bool:
     last = paragraph.lines[-1]
     step = (line.baseline - last.baseline) / last.size
-    if abs(line.size - last.size) > SAME_SIZE or step > 1.3 * leading or step < -0.8:
+    if LABEL.fullmatch(last.text) and 0 < step < 3:
+        return True
+    if not set_alike([line], [last]) or step > 1.3 * leading or step < -0.8:
         return False
     if line.page != last.page or line.right < last.left or _starts_afresh(line, last):
         return False

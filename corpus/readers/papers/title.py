@@ -17,8 +17,10 @@ UPPER_PART = 0.65
 LONGEST = 350
 
 
-def find_title(page: Page, declared: str, body_size: float) -> Paragraph | None:
-    lines = [line for line in page.lines if line.baseline < UPPER_PART * page.height]
+def find_title(
+    page: Page, recurring: set[Line], declared: str, body_size: float
+) -> Paragraph | None:
+    lines = [x for x in page.lines if x.baseline < UPPER_PART * page.height and x not in recurring]
     candidates = [block for block in _blocks(lines) if _could_be_title(block, body_size)]
 
     def merit(block: Paragraph) -> tuple[float, float]:
