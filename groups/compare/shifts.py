@@ -26,6 +26,10 @@ class Place(NamedTuple):
     count: int  # type: ignore[assignment]
     reason: str
 
+    @property
+    def share(self) -> str:
+        return f"{self.using:,} of {self.count:,}"
+
 
 @dataclass(frozen=True)
 class Shift:
@@ -42,18 +46,29 @@ class Shift:
         return "appears" if now else "vanishes"
 
     def usage(self, column: int) -> str:
-        """For instance "3 of 157 here, 41 of 65 there"."""
-        here, others = self.places[column], self.places[:column] + self.places[column + 1 :]
-        wheres = ["there"] if len(others) == 1 else [f"in {place.peers}" for place in others]
-        places = zip([here, *others], ["here", *wheres], strict=True)
-        return ", ".join(f"{place.using:,} of {place.count:,} {where}" for place, where in places)
+        """For instance "3 of 157 here, 41 of 65 there". Of more columns, those it moves between."""
+        wheres = {column: "here"}
+        if len(self.places) == 2:
+            wheres[1 - column] = "there"
+        else:
+            wheres |= {column - 1: "before"} if self.change(column) else {}
+            wheres |= {column + 1: "next"} if self.vanishes_after(column) else {}
+        return ", ".join(f"{self.places[at].share} {where}" for at, where in wheres.items())
+
+    def vanishes_after(self, column: int) -> bool:
+        return column + 1 < len(self.places) and self.change(column + 1) == "vanishes"
+
+    def entry(self, column: int) -> "Entry":
+        changes = [self.change(column), "vanishes" if self.vanishes_after(column) else ""]
+        others = self.places[:column] + self.places[column + 1 :]
+        return Entry(self.phrase, [*filter(None, changes)], self.usage(column), others)
 
 
 class Entry(NamedTuple):
     phrase: ShownPhrase
     changes: list[str]
     usage: str
-    notes: list[tuple[str, str]]
+    elsewhere: list[Place]
 
 
 class Column(NamedTuple):
@@ -80,15 +95,8 @@ class Comparison:
 
     def entries(self, column: int) -> list[Entry]:
         listed = [shift for shift in self.shifts if shift.places[column].rank]
-        entries = []
-        for shift in sorted(listed, key=lambda shift: shift.places[column].rank or 0):
-            then = shift.change(column + 1) if column + 1 < len(shift.places) else ""
-            changes = [shift.change(column), then if then == "vanishes" else ""]
-            notes = [(p.peers, p.reason) for p in shift.places if not p.rank and p.reason]
-            entries.append(
-                Entry(shift.phrase, [*filter(None, changes)], shift.usage(column), notes)
-            )
-        return entries
+        listed.sort(key=lambda shift: shift.places[column].rank or 0)
+        return [shift.entry(column) for shift in listed]
 
     @property
     def chart(self) -> str:

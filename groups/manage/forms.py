@@ -41,7 +41,7 @@ class Way(forms.Form):
 
 
 class ByPicking(Way):
-    label = "Pick members"
+    label = "Pick"
     lead = "Name the group, then search for its members and add them."
     action = "Go on to the members"
     name = forms.CharField(max_length=LONGEST_NAME)
@@ -52,7 +52,7 @@ class ByPicking(Way):
 
 
 class FromTag(Way):
-    label = "From a tag"
+    label = "Tag"
     lead = "All documents with a tag, or their authors. The group follows later imports."
     tag = forms.CharField(widget=forms.TextInput({"list": "tags", "autocomplete": "off"}))
     name = optional_name("the tag")
@@ -68,7 +68,7 @@ class FromTag(Way):
 
 
 class FromSearch(Way):
-    label = "From a search"
+    label = "Search"
     lead = "All documents that hold some words, or their authors. The group follows later imports."
     words = forms.CharField(max_length=500)
     name = optional_name("the words")
@@ -79,7 +79,7 @@ class FromSearch(Way):
 
 
 class FromTable(Way):
-    label = "From a table"
+    label = "Table"
     lead = "Many groups at once. Upload the table again later to bring them up to date."
     action = "Make the groups"
     table = forms.FileField(
@@ -116,7 +116,7 @@ class FromNearest(Way):
 
 
 class ByClustering(Way):
-    label = "Find clusters"
+    label = "Clusters"
     lead = "Sorts members into groups by their words (k-means over TF-IDF), and names each."
     action = "Find clusters"
     count = forms.IntegerField(
