@@ -4,7 +4,6 @@ from typing import Any
 
 from django.db import models
 from django.urls import reverse
-from django.utils.text import Truncator
 
 from corpus.models.accounts import Collection
 from corpus.readers.record import Author, Record, join_text
@@ -95,9 +94,9 @@ class Document(models.Model):
         if digest != self.digest:
             self.digest, self.revision = digest, self.revision + 1
         # Labels can be published, so none is taken from the body.
-        opening = Truncator(self.abstract[:200]).words(12)
-        label = " ".join((self.title or opening or self.external_id).split())
-        self.label = Truncator(label).chars(300) or "Untitled"
+        opening = self.abstract[:80] + "…" * (len(self.abstract) > 80)
+        label = " ".join((self.title or opening or self.external_id).split()) or "Untitled"
+        self.label = label if len(label) <= 300 else f"{label[:299]}…"
 
 
 class TagQuerySet(models.QuerySet["Tag"]):

@@ -70,7 +70,14 @@ def start_run(
     params = {"run": run.pk, "gold": list(gold.items()) if gold and method.needs_gold else []}
     link = run.get_absolute_url()
     run.job = start_job(
-        collection, f"Run {run}", fit, params, after=[IMPORT_JOB], link=link, user=user
+        collection,
+        f"Run {run}",
+        fit,
+        params,
+        key=f"run {run.pk}",
+        after=[IMPORT_JOB],
+        link=link,
+        user=user,
     )
     run.save(update_fields=["job"])
     return run
