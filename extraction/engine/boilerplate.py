@@ -34,7 +34,7 @@ _NOTICE = re.compile(
     re.VERBOSE,
 )
 _COPYRIGHT = re.compile(r"(?:©|\([cC]\)(?=\s*(?:19|20)\d\d))[^\n]{0,120}")
-_YEAR = re.compile(r"(?:19|20)\d\d[a-d]?")
+_YEAR = re.compile(r"(?:19|20)\d\d[a-d]?[);]")
 
 
 def back_matter_start(tokens: Tokens, body_start: int) -> int:
@@ -71,13 +71,15 @@ def _notices(tokens: Tokens) -> Iterable[re.Match[str]]:
 
 
 def _cited_names(tokens: Tokens) -> Flags:
-    """ "Smith et al.", "Smith (1999)" and "(Smith and Jones, 1999)"."""
+    """Those in "Smith et al.", "Smith (1999)" and "(Smith and Jones, 1999)", for instance."""
     years = np.zeros(len(tokens), bool)
     dated = (tokens.ends - tokens.starts >= 4) & (tokens.shapes >= Shape.NUMBER)
-    dated &= (after(tokens.gaps) == Gap.CLOSE) | (after(tokens.gaps) == Gap.PUNCTUATION)
+    dated &= after(tokens.gaps, Gap.CLOSE) >= Gap.CLOSE
     for token in np.flatnonzero(dated).tolist():
-        years[token] = bool(_YEAR.fullmatch(tokens.spellings[tokens.ids[token]]))
+        years[token] = bool(_YEAR.match(tokens.text, tokens.starts[token]))
     named = tokens.shapes == Shape.CAPITALISED
     et_al = tokens.among({"et"}) & after(tokens.among({"al"}))
     cited = named & after(years | et_al)
-    return cited | named & (after(cited) | after(tokens.among({"and"}) & after(cited)))
+    return cited | named & (
+        after(cited & (tokens.gaps < Gap.SENTENCE)) | after(tokens.among({"and"}) & after(cited))
+    )

@@ -3,48 +3,55 @@
 import re
 from collections import Counter
 
-from extraction.text.languages import LANGUAGES, stop_words
+from extraction.text.languages import LANGUAGES, stop_words, word_set
 from extraction.text.lexicon import english_tags
 
 SAMPLE_CHARACTERS = 1200
 # In running text a third or more of the words are stop words, and they are of many kinds.
-CLEAR_STOP_SHARE = 0.25
+CLEAR_STOP_SHARE = 0.3
 CLEAR_STOP_KINDS = 8
-CLEAR_LEAD = 1.5
-CLEAR_ENGLISH_SHARE = 0.7
+CLEAR_LEAD = 1.4
 FEWEST_WORDS_TO_GUESS = 4
+# py3langid knows well over a hundred languages, and on a few words it often picks a rare one. These
+# log-odds are added to its scores. They decide nothing in a text of more than a line or two.
+SUPPORTED_PRIOR = 6
+ENGLISH_PRIOR = 10
+# Catalan, Galician and Afrikaans share most of their stop words with a supported language.
+_NEIGHBOURS = word_set("amb els dels aquest aquesta també unha tamén máis cunha nie vir hulle")
 _WORD = re.compile(r"[^\W\d_]+")
+_OTHER_SCRIPT = re.compile(r"[^\W\d_\x00-\u024f\u1e00-\u1eff\ufb00-\ufb06]")
 
 
 def detect_language(text: str) -> str:
     """An ISO 639 code, which may be that of an unsupported language.
 
-    Word lists settle most texts at once. py3langid, which takes a second to load, gets the rest.
+    Word lists settle most texts at once. py3langid, which is slow to load, gets the rest.
     """
     sample = _sample(text)
     words = _WORD.findall(sample.lower())
-    votes = Counter(
-        {code: sum(map(stop_words(code).__contains__, words)) for code in LANGUAGES}
-    ).most_common(2)
-    (best, most), (_, second) = votes
+    others = _OTHER_SCRIPT.findall(sample)
+    if 4 * len(others) > sum(map(len, words)):
+        return _by_model("".join(c for c in sample if not (c.isascii() and c.isalpha())), {})
+    votes = Counter({code: sum(map(stop_words(code).__contains__, words)) for code in LANGUAGES})
+    (best, most), (_, second) = votes.most_common(2)
     if (
         most >= max(CLEAR_STOP_SHARE * len(words), CLEAR_LEAD * second)
         and len(stop_words(best).intersection(words)) >= CLEAR_STOP_KINDS
-        and best == "en"
+        and _NEIGHBOURS.isdisjoint(words)
     ):
         return best
-    if _looks_english(words, leads=best == "en" or not most):
+    if _looks_english(words, leads=best == "en"):
         return "en"
-    import py3langid
-
-    return str(py3langid.classify(sample)[0])
+    return _by_model(sample, dict.fromkeys(LANGUAGES, SUPPORTED_PRIOR) | {"en": ENGLISH_PRIOR})
 
 
 def _sample(text: str) -> str:
     """The opening, and two more pieces: a paper's abstract may be in another language."""
     if len(text) <= 3 * SAMPLE_CHARACTERS:
         return text
-    return " ".join(text[len(text) * n // 4 :][:SAMPLE_CHARACTERS] for n in range(3))
+    starts = (len(text) * quarter // 4 for quarter in range(3))
+    sample = " ".join(text[start : start + SAMPLE_CHARACTERS] for start in starts)
+    return sample if _WORD.search(sample) else text.strip()[:SAMPLE_CHARACTERS]
 
 
 def _looks_english(words: list[str], leads: bool) -> bool:
@@ -53,4 +60,11 @@ def _looks_english(words: list[str], leads: bool) -> bool:
     if leads and len(long_words) < FEWEST_WORDS_TO_GUESS and all(map(str.isascii, words)):
         return True
     known = sum(map(english_tags().__contains__, long_words))
-    return known >= (0.5 if leads else CLEAR_ENGLISH_SHARE) * len(long_words)
+    return known >= (0.5 if leads else 0.8) * len(long_words)
+
+
+def _by_model(sample: str, priors: dict[str, int]) -> str:
+    import py3langid
+
+    scores = {code: score + priors.get(code, 0) for code, score in py3langid.rank(sample)}
+    return str(max(scores, key=scores.__getitem__))

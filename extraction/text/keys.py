@@ -6,7 +6,7 @@ from extraction.text.stemmers import stemmer
 from extraction.text.words import fold, mend, word_pattern
 
 # A hyphen, slash or dot inside a word counts as a space, but for ".NET" and "802.11".
-_SEPARATOR = re.compile(r"[-_/\s]|(?<=\D)\.|(?<=.)\.(?!\d)")
+_SEPARATOR = re.compile(r"[-_/\s]|(?<=\D)\.|(?<=.)\.(?!\d)|(?<=\w)\+(?=\w)")
 
 
 def word_key(folded: str, language: str) -> str:

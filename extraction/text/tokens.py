@@ -100,9 +100,9 @@ def tokenise(text: str, language: str = "en", title_length: int = 0) -> Tokens:
     )
     gaps = np.frombuffer(bytearray(map(classify, pieces[:-1:2])), np.uint8)
     if words:
+        gaps[0] = Gap.PARAGRAPH
         _settle_full_stops(gaps, shapes, abbreviated, dotted)
         _settle_line_ends(gaps, shapes, ends, text, title_length)
-        gaps[0] = Gap.PARAGRAPH
     is_stop = listed.astype(bool) & ~_is_lone_acronym(shapes)
     return Tokens(text, language, spellings, folded, keys, ids, starts, ends, gaps, shapes, is_stop)
 

@@ -20,6 +20,7 @@ _WORD = r"""
           | (?<=[^\W\d]) [-‐] {line_end} | (?<=\u00ad) {line_end}
           | \. (?![A-ZÀ-Þ][a-zß-ÿ])                     # Node.js, 802.11; not "end.Start"
           | (?<=[A-Z]) / (?=[A-Z]+\b)                   # TCP/IP
+          | (?<=[A-Za-z]{{3}}) \+ (?=[A-Za-z]{{3}})     # focus+context
           | \# (?=[a-z])                                # a ligature that a PDF lost: "e#ect"
           | \+\+ (?=[-\d]) -? | (?<=[^\W\d]) [+\#*] -   # C++11, B+-tree
           {apostrophe}
