@@ -14,7 +14,7 @@ from corpus.readers.delimited import DELIMITERS, split_rows
 from corpus.readers.isolation import isolated
 from corpus.readers.record import Refusal
 from corpus.readers.source import Source
-from corpus.readers.values import column_key
+from corpus.readers.values import column_key, storable, without_point
 
 Cells = tuple[int, list[str]]
 """A row's line number and its trimmed cells."""
@@ -85,7 +85,8 @@ def _named_cells(
         if isinstance(row, Refusal):
             raise InputError(f"line {row.line}: {row.cause}")
         line, cells = row
-        yield line, {name: cells[places[name]] if name in places else "" for name in names}
+        found = {name: without_point(storable(cells[at]).strip()) for name, at in places.items()}
+        yield line, dict.fromkeys(names, "") | found
 
 
 def _text_rows(source: Source, known: set[str]) -> Iterator[Cells | Refusal]:

@@ -29,7 +29,7 @@ def column_key(heading: str) -> str:
 def as_text(value: object) -> str:
     """Text that any database can store. A list becomes one paragraph for each item."""
     if isinstance(value, str):
-        text = _storable(value).strip()
+        text = storable(value).strip()
         if len(text) < 30 and text.lower() in PLACEHOLDERS:
             return ""
         return as_text(items) if (items := _written_list(text)) else text
@@ -42,7 +42,7 @@ def as_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _storable(text: str) -> str:
+def storable(text: str) -> str:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
@@ -63,8 +63,11 @@ def one_line(value: object) -> str:
 
 
 def as_id(value: object) -> str:
+    return without_point(one_line(value))
+
+
+def without_point(text: str) -> str:
     """Spreadsheets and pandas may write the id 12 as 12.0."""
-    text = one_line(value)
     return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
 
 

@@ -92,6 +92,8 @@ def test_other_tables_are_read_by_named_columns():
     columns = {"group": ["team"], "member": ["name"], "note": []}
     rows = read_columns(source("g.csv", "Teams\n\nName;TEAM\nLee, K.;Optics\n"), columns)
     assert list(rows) == [(4, {"group": "Optics", "member": "Lee, K.", "note": ""})]
+    ((_, cells),) = read_columns(source("g.csv", "group,member\nE\u0301nergie,7.0\n"), columns)
+    assert (cells["group"], cells["member"]) == ("Énergie", "7")
     with pytest.raises(InputError, match=r"g\.csv: no header row names the columns group"):
         list(read_columns(source("g.csv", "a,b\n"), columns, required=["group"]))
 
