@@ -16,7 +16,7 @@ from groups.store.peer_sets import PeerSet, nearest_members
 from groups.store.ranking import default_settings, rank
 from groups.store.scope import Scope
 
-MAIN_PHRASES = 20
+MAIN_PHRASES = 15
 OVERLAP_PHRASES = 8
 OVERLAPPING = 10
 

@@ -1,6 +1,6 @@
 """Every change that people make to groups. Each sets the refresh of the results going."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import count
 from typing import Any
 
@@ -82,29 +82,33 @@ def rename_group(group: Group, name: str) -> None:
 
 
 @transaction.atomic
-def set_members(group: Group, member_ids: Iterable[int]) -> None:
+def change_members(group: Group, change: Callable[[set[int]], set[int]]) -> None:
     """A group that is changed by hand stops following its tag or search, which would undo that."""
     Group.objects.select_for_update().get(pk=group.pk)
-    if replace_members(group, known_members(group.collection, group.kind, member_ids)):
+    present = set(group.member_ids)
+    wanted = change(present)
+    known_members(group.collection, group.kind, wanted - present)
+    if replace_members(group, wanted):
         group.follows_rule = False
         group.save(update_fields=["follows_rule"])
         refresh(group.collection, group)
 
 
 def current_members(group: Group) -> set[int]:
-    """Locks the group. A person who was merged into another member no longer counts."""
-    Group.objects.select_for_update().get(pk=group.pk)
+    """Without people who were merged into another member."""
     return set(group.member_ids.filter(person__merged_into=None))
 
 
-@transaction.atomic
+def set_members(group: Group, member_ids: Iterable[int]) -> None:
+    change_members(group, lambda _: set(member_ids))
+
+
 def add_members(group: Group, member_ids: Iterable[int]) -> None:
-    set_members(group, current_members(group) | set(member_ids))
+    change_members(group, lambda present: present.union(member_ids))
 
 
-@transaction.atomic
 def remove_members(group: Group, member_ids: Iterable[int]) -> None:
-    set_members(group, current_members(group) - set(member_ids))
+    change_members(group, lambda present: present.difference(member_ids))
 
 
 @transaction.atomic

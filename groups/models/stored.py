@@ -5,7 +5,7 @@ import uuid
 from django.db import models
 
 from corpus.models import Collection, Document, Person
-from groups.models.groups import Group
+from groups.models.groups import Group, Kind
 
 
 class StoredSummary(models.Model):
@@ -61,7 +61,9 @@ class ArtefactPart(models.Model):
 class StoredRanking(models.Model):
     """A member's phrases in a group or, with no group, among everyone. Without corrections."""
 
-    group = models.ForeignKey(Group, models.CASCADE, null=True, related_name="rankings")
+    group = models.ForeignKey(
+        Group, models.CASCADE, null=True, related_name="rankings", db_index=False
+    )
     document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="+")
     person = models.ForeignKey(Person, models.CASCADE, null=True, related_name="+")
     method = models.CharField(max_length=50)
@@ -72,6 +74,9 @@ class StoredRanking(models.Model):
 
     # A merge of two people leaves these rows where they are.
     is_derived = True
+
+    class Meta:
+        indexes = [models.Index(fields=["group", kind]) for kind in Kind.values]
 
     def __str__(self) -> str:
         return f"{self.document or self.person} among {self.group or 'everyone'}"

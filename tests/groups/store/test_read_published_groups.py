@@ -51,7 +51,7 @@ def test_bodies_are_neither_quoted_nor_probed(
         for query in ({}, {"download": "csv"}):
             assert "is our" not in compare(client, name, **query)
     pairs = (
-        ("internal memo", "external note"),
+        ("memo asks", "note says"),
         ("cholera", "malaria"),
         ("the last week is all about zeppelin", "the first month is all about airships"),
     )
