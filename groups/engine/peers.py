@@ -53,6 +53,9 @@ class Peers:
     def count_without(self, member: Member | None) -> int:
         return len(self) - (member is not None and member.id in self)
 
+    def size_without(self, member: Member) -> int:
+        return max(0, self.occurrences - member.size * (member.id in self))
+
     def counts(self, hashes: np.ndarray, without: Member | None = None) -> np.ndarray:
         """Two columns: the peers that use each phrase, and its occurrences among them."""
         counts = self.uses.lookup(hashes)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from corpus.people.names.spelling import spelling_key
 from corpus.readers.record import Record
 from extraction.engine.analysis import Analysis, analyse
 from groups.engine.group_table import Membership
@@ -27,7 +28,7 @@ class Roster:
         on_analysis: Callable[[Analysis, Summary], object] | None = None,
     ) -> "Roster":
         """Every record counts in the statistics; only those of members are kept."""
-        identify = name_key if by == "author" else str
+        identify = spelling_key if by == "author" else str
         documents: dict[str, dict[Id, Summary]] = {identify(row.member): {} for row in memberships}
 
         def summaries() -> Iterator[Summary]:
@@ -55,8 +56,3 @@ class Roster:
             {name: [m for m in found.values() if m.documents] for name, found in groups.items()},
             [row for row in memberships if not members[row.member].documents],
         )
-
-
-def name_key(name: str) -> str:
-    family, _, given = name.partition(",")
-    return "".join(filter(str.isalnum, (given + family).casefold()))

@@ -51,7 +51,16 @@ def guises(*keys: str) -> tuple[frozenset[str], frozenset[str]]:
         for key in keys
     }
     wholes = frozenset(roots | {key.replace(" ", "") for key in keys})
-    return wholes, wholes | {part.replace(" ", "") for key in keys for part in parts(key)}
+    pieces = [part for key in keys for part in (*parts(key), *contractions(key))]
+    return wholes, wholes | {piece.replace(" ", "") for piece in pieces}
+
+
+def contractions(key: str) -> Iterator[str]:
+    """For "recurrent neural network": "rnn" and "recurrent network"."""
+    words = key.split()
+    if len(words) > 1:
+        yield "".join(word[0] for word in words)
+    yield from (" ".join(words[:at] + words[at + 1 :]) for at in range(1, len(words) - 1))
 
 
 def parts(key: str) -> Iterator[str]:

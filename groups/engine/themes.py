@@ -1,4 +1,4 @@
-"""Phrases of several members at once: what unites them, and what only they cover."""
+"""Phrases of several members at once: what unites them, and where two overlap."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
@@ -39,18 +39,6 @@ def what_unites(
     return themes(
         members, peers, background, top, lambda _, using: np.sqrt(np.maximum(0, using - 1))
     )
-
-
-def what_only(
-    members: Sequence[Member], others: Peers, background: Background, top: int = 20
-) -> list[Theme]:
-    """What these members cover and no other does. They may themselves be among `others`."""
-    inside = Peers.of(member for member in members if member.id in others)
-
-    def is_unused(keys: list[str], _: np.ndarray) -> np.ndarray:
-        return others.using(keys)[0] <= inside.using(keys)[0]
-
-    return themes(members, Peers.of(members), background, top, is_unused)
 
 
 def overlap(member: Member, other: Member, background: Background, top: int = 5) -> list[str]:

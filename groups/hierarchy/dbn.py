@@ -19,7 +19,9 @@ PRETRAINING_RATES = (0.002, 0.05)
 FINE_TUNING_RATE = 0.002
 WEIGHT_DECAY = 1e-3
 # A book has a few hundred headings, which the network would otherwise learn by heart.
-INPUT_NOISE = 3.0
+# So its inputs are blurred, and the fewer the pairs, the more.
+MOST_NOISE = 3.0
+PAIRS_AT_UNIT_NOISE = 10_000
 MOST_EPOCHS = 25
 FEWEST_EPOCHS = 5
 ENOUGH_UPDATES = 1500
@@ -59,11 +61,12 @@ def train_dbn(
     layers, errors = initial_layers(seen[0], epochs if pretrain else 0, random)
     parameters = [parameter.requires_grad_() for layer in layers for parameter in layer]
     optimiser = torch.optim.Adam(parameters, FINE_TUNING_RATE, weight_decay=WEIGHT_DECAY)
+    noise = min(MOST_NOISE, math.sqrt(PAIRS_AT_UNIT_NOISE / len(training.pairs)))
     curve = []
     for epoch in range(1, epochs + 1):
         for rows in shuffled_batches(len(training.pairs), random):
             optimiser.zero_grad()
-            odds = log_odds(layers, with_noise(seen[0][rows], random))
+            odds = log_odds(layers, torch.normal(seen[0][rows], noise, generator=random))
             binary_cross_entropy_with_logits(odds, seen[1][rows]).backward()
             optimiser.step()
         curve.append(Epoch(epoch, *measure(layers, *seen), *measure(layers, *unseen)))
@@ -86,10 +89,6 @@ def initial_layers(
         inputs = rbm.hidden_means(inputs)
     output = torch.nn.init.xavier_uniform_(inputs.new_empty(1, inputs.shape[1]), generator=random)
     return [*layers, (output, inputs.new_zeros(1))], errors
-
-
-def with_noise(inputs: Tensor, random: torch.Generator) -> Tensor:
-    return torch.normal(inputs, INPUT_NOISE, generator=random)
 
 
 def log_odds(layers: list[Layer], inputs: Tensor) -> Tensor:

@@ -13,9 +13,10 @@ DIMENSIONS = 200
 WINDOW = 8
 LARGEST_VOCABULARY = 30_000
 FEWEST_WORDS = 50
+FREQUENT_WORD_SHARE = 3e-4
 # A small collection is read more often, and keeps the words that it uses only once.
-WORDS_TO_READ = 8_000_000
-EPOCHS = range(3, 41)
+WORDS_TO_READ = 3_000_000
+MOST_EPOCHS = 15
 SMALL_COLLECTION = 50_000
 # gensim ignores the rest of a longer text.
 LONGEST_TEXT = 10_000
@@ -43,9 +44,11 @@ def train_word2vec(
         list(pieces(texts)),
         vector_size=DIMENSIONS,
         window=WINDOW,
+        sg=1,  # Skip-gram: on a few thousand abstracts CBOW leaves rare words nearly alike.
+        sample=FREQUENT_WORD_SHARE,
         min_count=1 if words < SMALL_COLLECTION else 2,
         max_final_vocab=LARGEST_VOCABULARY,
-        epochs=min(EPOCHS[-1], max(EPOCHS[0], WORDS_TO_READ // words)),
+        epochs=min(MOST_EPOCHS, max(1, WORDS_TO_READ // words)),
         seed=seed,
         callbacks=[Reporter()],
         workers=1,  # More would make the result depend on thread timing.

@@ -1,6 +1,7 @@
 """Labelled pairs of phrases for the DBN. Whole branches, or whole documents, are held out."""
 
 import random
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -13,6 +14,11 @@ MOST_POSITIVES = 10_000
 # Enough draws to find the negatives in a small hierarchy, where many draws are related or repeated.
 DRAWS_PER_NEGATIVE = 20
 PAIRS_PER_DOCUMENT = 12
+TITLES_OF_A_TOPIC = 3
+PARENTS_PER_DOCUMENT = 3
+
+Phrases = tuple[Sequence[str], Sequence[str]]
+"""A document's title phrases and its description phrases, each best first."""
 
 
 def taxonomy_pairs(taxonomy: Taxonomy, seed: int = 0, fold: int = 0) -> list[Pair]:
@@ -55,15 +61,13 @@ def unrelated_topics(
             yield first, second
 
 
-def collection_pairs(
-    documents: Sequence[tuple[Sequence[str], Sequence[str]]], seed: int = 0
-) -> list[Pair]:
+def collection_pairs(documents: Sequence[Phrases], seed: int = 0) -> list[Pair]:
     """From each document's title phrases and description phrases, as in the paper.
 
     A title phrase is the parent of a description phrase; two description phrases are unrelated.
     """
     chance = random.Random(seed)
-    usable = [(title, rest) for title, rest in documents if title and len(rest) > 1]
+    usable = with_topics([(title, rest) for title, rest in documents if title and len(rest) > 1])
     chance.shuffle(usable)
     each = min(PAIRS_PER_DOCUMENT, max(2, MOST_POSITIVES // max(1, len(usable))))
     pairs = []
@@ -74,6 +78,20 @@ def collection_pairs(
             pairs.append(Pair(chance.choice(title), child, True, held_out))
             pairs.append(Pair(sibling, child, False, held_out))
     return distinct(pairs)
+
+
+def with_topics(documents: list[Phrases]) -> list[Phrases]:
+    """Keeps the title phrases that recur: one that names a single work is nobody's parent.
+
+    In a small collection few recur, and then all are kept.
+    """
+    keys = {phrase: phrase_key(phrase) for title, _ in documents for phrase in title}
+    titles = Counter(keys[phrase] for title, _ in documents for phrase in title)
+    found: list[Phrases] = []
+    for title, rest in documents:
+        if topics := [phrase for phrase in title if titles[keys[phrase]] >= TITLES_OF_A_TOPIC]:
+            found.append((topics[:PARENTS_PER_DOCUMENT], rest))
+    return found if 2 * len(found) > len(documents) else documents
 
 
 def distinct(pairs: list[Pair]) -> list[Pair]:

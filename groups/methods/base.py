@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +14,11 @@ from groups.methods.contrast_model import ContrastModel, shipped_model
 
 # A phrase that a larger share of the peers use is shared with them, and sets nobody apart.
 RARE_SHARE = 0.25
+# But someone with a dozen full papers has mentioned most things. Up to this share, peers who use a
+# phrase only in passing (about once in two papers), and far less than the member, do not share it.
+PASSING_SHARE = 0.5
+PASSING_FREQUENCY = 1e-4
+PASSING_RATIO = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,14 +46,21 @@ class Standing:
     peers_using: np.ndarray
     peer_occurrences: np.ndarray
     peer_count: int
+    peer_size: int
+    """The occurrences of all phrases among the peers."""
 
     @property
     def peer_share(self) -> np.ndarray:
         return self.peers_using / self.peer_count
 
-    @property
+    @cached_property
     def is_rare(self) -> np.ndarray:
-        return self.peer_share <= RARE_SHARE
+        own = self.member.candidates.occurrences / max(1, self.member.size)
+        theirs = self.peer_occurrences / np.maximum(1, self.peer_size * self.peer_share)
+        in_passing = theirs <= np.minimum(PASSING_FREQUENCY, own / PASSING_RATIO)
+        # Among two or three peers, one is over the limit, and may be just a co-author.
+        is_excused = in_passing | (self.peers_using == 1)
+        return self.peer_share <= np.where(is_excused, PASSING_SHARE, RARE_SHARE)
 
 
 def standings_among(
@@ -56,9 +69,8 @@ def standings_among(
     standings = []
     for member, centrality in zip(members, background.centralities(members), strict=True):
         using, occurrences = peers.counts(member.candidates.hashes, without=member).T
-        standings.append(
-            Standing(member, centrality, using, occurrences, peers.count_without(member))
-        )
+        count, size = peers.count_without(member), peers.size_without(member)
+        standings.append(Standing(member, centrality, using, occurrences, count, size))
     return standings
 
 

@@ -11,7 +11,7 @@ from groups.engine.statistics import PARTS, SUMMED_TRAITS, Statistics, summed_tr
 from groups.engine.tally import key_hashes
 from groups.engine.traits import TRAITS
 
-Columns = dict[str, np.ndarray | float]
+Columns = dict[str, np.ndarray]
 LEADING_RANKS = 5
 
 
@@ -27,14 +27,8 @@ def columns_of(member: Member, statistics: Statistics) -> Columns:
     )
 
 
-def describe(member: Member, statistics: Statistics, features: Sequence[str]) -> np.ndarray:
-    """A row for each candidate, and a column for each of `features`."""
-    matrix = np.empty((len(features), len(member.candidates)), np.float32)
-    if member.has_text:
-        columns = columns_of(member, statistics)
-        for row, name in zip(matrix, features, strict=True):
-            row[:] = columns[name]
-    return matrix.T
+def as_rows(columns: Columns, features: Sequence[str]) -> np.ndarray:
+    return np.array([columns[name] for name in features], np.float32).T
 
 
 def total(candidates: Candidates, by_mention: np.ndarray) -> np.ndarray:
@@ -51,19 +45,20 @@ def recurrence(member: Member) -> Columns:
     scores, mentions = trait(candidates, "score"), np.diff(candidates.bounds)
     summed = total(candidates, scores)
     return {
-        "member_documents": len(member.summaries),
+        "member_documents": np.full(len(candidates), len(member.summaries)),
         "documents": candidates.documents,
-        "document_share": candidates.documents / len(member.summaries),
+        "document_share": candidates.documents / max(1, len(member.summaries)),
         "member_rank": np.arange(len(candidates)),
         "score_sum": summed,
-        "score_of_most": summed / summed.max(),
+        "score_of_most": summed / summed.max(initial=1e-6),
         "score_mean": summed / candidates.documents,
         "score_beyond_best": summed - candidates.best_scores,
         "titles": total(candidates, trait(candidates, "in_title")),
         "leading": total(candidates, trait(candidates, "rank") < LEADING_RANKS),
         "whole_mean": total(candidates, trait(candidates, "whole")) / mentions,
+        "adjective_mean": total(candidates, trait(candidates, "last_adjective")) / mentions,
         "sound_mean": total(candidates, trait(candidates, "sound")) / mentions,
-        "words": np.array([key.count(" ") + 1 for key in candidates.keys]),
+        "words": np.array([key.count(" ") + 1 for key in candidates.keys], int),
     }
 
 
@@ -78,13 +73,13 @@ def elsewhere(member: Member, statistics: Statistics) -> Columns:
     shortlists, *traits = np.maximum(0, summed).T
     others = max(1, statistics.documents - len(member.summaries))
     return {
-        "collection": others,
+        "collection": np.full(len(candidates), others),
         "documents_elsewhere": documents,
         "share_elsewhere": documents / others,
         "repeats_elsewhere": (occurrences + 1) / (documents + 1),
         "shortlisted_elsewhere": (shortlists + 1) / (documents + 2),
         "titles_elsewhere": traits[1] / PARTS / others,
-        "lift": candidates.documents / len(member.summaries) * others / (documents + 1),
+        "lift": candidates.documents / max(1, len(member.summaries)) * others / (documents + 1),
         **{
             f"{name}_elsewhere": sums / PARTS / (documents + 2)
             for name, sums in zip(SUMMED_TRAITS, traits, strict=True)

@@ -8,14 +8,18 @@ from pathlib import Path
 
 import numpy as np
 
+from corpus.readers.record import Record
+from extraction.ranker.fingerprints import fingerprints
 from groups.engine.member import Member
 from groups.engine.packing import pack, unpack
 from groups.engine.statistics import Statistics
 from groups.hierarchy.network import sigmoid
-from groups.methods.contrast_features import describe
+from groups.methods.contrast_features import as_rows, columns_of
+from groups.methods.contrast_rules import weights_of
 from groups.methods.forest import Forest
 
 SHIPPED = Path(__file__).parent / "contrast.model"
+SHIPPED_FINGERPRINTS = SHIPPED.with_name("contrast_fingerprints.npy")
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,9 +30,13 @@ class ContrastModel:
     def centralities(self, members: Sequence[Member], statistics: Statistics) -> list[np.ndarray]:
         if not members:
             return []
-        rows = [describe(member, statistics, self.features) for member in members]
-        chances = sigmoid(self.forest.log_odds(np.concatenate(rows)))
-        return np.split(chances, np.cumsum([len(each) for each in rows[:-1]]))
+        described = [columns_of(member, statistics) for member in members]
+        columns = {
+            name: np.concatenate([each[name] for each in described]) for name in described[0]
+        }
+        chances = sigmoid(self.forest.log_odds(as_rows(columns, self.features)))
+        ends = np.cumsum([len(member.candidates) for member in members])
+        return np.split(chances * weights_of(columns), ends[:-1])
 
     @cached_property
     def version(self) -> str:
@@ -46,3 +54,13 @@ class ContrastModel:
 @cache
 def shipped_model() -> ContrastModel:
     return ContrastModel.from_bytes(SHIPPED.read_bytes())
+
+
+def was_fitted_on(record: Record) -> bool:
+    """Whether the shipped model learned from this document's labels."""
+    return not _learned().isdisjoint(fingerprints(record))
+
+
+@cache
+def _learned() -> frozenset[int]:
+    return frozenset(np.load(SHIPPED_FINGERPRINTS).tolist())

@@ -11,7 +11,7 @@ from groups.engine.member import Member
 from groups.engine.peers import Peers
 from groups.engine.statistics import Statistics
 from groups.methods.base import RARE_SHARE
-from groups.methods.contrast_features import columns_of, describe
+from groups.methods.contrast_features import as_rows, columns_of
 from groups.methods.contrast_model import ContrastModel
 from groups.methods.forest import DEPTH, Forest
 
@@ -34,6 +34,14 @@ BOOSTING = {
     "verbosity": -1,
 }
 
+# A user's gold is little, and its model is kept only if it wins a cross-validation.
+ADAPTING = {"learning_rate": 0.1, "min_data_in_leaf": 30, "lambda_l2": 10}
+# More of these can never make a phrase less central.
+RISING = {
+    "score", "score_sum", "score_of_most", "score_mean", "score_beyond_best", "documents",
+    "document_share", "titles", "leading", "in_title", "whole", "whole_mean",
+}  # fmt: skip
+
 
 class Case(NamedTuple):
     member: Member
@@ -48,7 +56,7 @@ def examples_of(case: Case, features: Sequence[str]) -> tuple[np.ndarray, np.nda
     member, candidates = case.member, case.member.candidates
     gold = {phrase_key(phrase, member.language) for phrase in case.gold}
     rows, is_gold = (
-        describe(member, case.statistics, features),
+        as_rows(columns_of(member, case.statistics), features),
         np.array([key in gold for key in candidates.keys], bool),
     )
     if case.peers is None:
@@ -80,6 +88,9 @@ def fit_contrast(
     dataset = lightgbm.Dataset(
         rows, labels, weight=weights, init_score=start and start.forest.log_odds(rows)
     )
-    booster = lightgbm.train(BOOSTING | {"seed": seed}, dataset, ADDED_TREES if start else TREES)
+    chosen = ADAPTING if start else {"monotone_constraints": [int(f in RISING) for f in features]}
+    booster = lightgbm.train(
+        BOOSTING | chosen | {"seed": seed}, dataset, ADDED_TREES if start else TREES
+    )
     forest = Forest.of_lightgbm(booster.dump_model())
     return ContrastModel(features, start.forest.followed_by(forest) if start else forest)

@@ -5,16 +5,19 @@ FOLDER holds coursera.jsonl.gz and vis.jsonl.gz, each with its *_groups_dev.csv.
 
 import argparse
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+
+import numpy as np
 
 from corpus.readers.files import read_files
 from corpus.readers.record import Record
+from extraction.ranker.fingerprints import fingerprints
 from groups.engine.group_table import read_group_table
 from groups.engine.member import Id, Member
 from groups.engine.roster import Roster
 from groups.engine.statistics import Statistics
-from groups.methods.contrast_model import SHIPPED
+from groups.methods.contrast_model import SHIPPED, SHIPPED_FINGERPRINTS
 from groups.methods.contrast_training import Case, fit_contrast
 
 CORPORA = {"coursera": "document", "vis": "author"}
@@ -24,15 +27,7 @@ FEW_PAPERS = (2, 3, 5, 8)
 VARIANT_WEIGHT = 0.3
 
 
-def cases_of(folder: Path, corpus: str) -> Iterator[Case]:
-    records = [
-        each for each in read_files([folder / f"{corpus}.jsonl.gz"]) if isinstance(each, Record)
-    ]
-    roster = Roster.of(
-        records, read_group_table(folder / f"{corpus}_groups_dev.csv"), CORPORA[corpus]
-    )
-    labels: dict[Id, list[str]] = {record.id: record.keyphrases for record in records}
-
+def cases_of(roster: Roster, labels: Mapping[Id, list[str]]) -> Iterator[Case]:
     def case(member: Member, statistics: Statistics, weight: float = VARIANT_WEIGHT) -> Case:
         gold = [label for document in member.documents for label in labels[document]]
         return Case(member, statistics, gold, weight=weight)
@@ -44,7 +39,7 @@ def cases_of(folder: Path, corpus: str) -> Iterator[Case]:
         for member in members:
             if member.id not in seen:
                 seen.add(member.id)
-                yield case(member, roster.statistics, weight=1)
+                yield case(member, roster.statistics, weight=3)
                 yield case(member, few)
                 for part in smaller(member, [d for d in member.documents if labels[d]], chance):
                     yield case(part, roster.statistics)
@@ -60,13 +55,21 @@ def smaller(member: Member, labelled: list[Id], chance: random.Random) -> Iterat
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--output", type=Path, default=SHIPPED)
-    args = parser.parse_args()
-    model = fit_contrast(
-        (case for corpus in CORPORA for case in cases_of(args.folder, corpus)), seed=SEED
-    )
-    args.output.write_bytes(model.to_bytes())
-    print(f"{args.output}: version {model.version}")
+    folder = parser.parse_args().folder
+    cases: list[Case] = []
+    learned: set[int] = set()
+    for corpus, by in CORPORA.items():
+        found = read_files([folder / f"{corpus}.jsonl.gz"])
+        records: dict[Id, Record] = {each.id: each for each in found if isinstance(each, Record)}
+        table = read_group_table(folder / f"{corpus}_groups_dev.csv")
+        roster = Roster.of(records.values(), table, by)
+        own = {d for members in roster.groups.values() for m in members for d in m.documents}
+        cases += cases_of(roster, {document: records[document].keyphrases for document in own})
+        learned.update(*(fingerprints(records[document]) for document in own))
+    model = fit_contrast(cases, seed=SEED)
+    SHIPPED.write_bytes(model.to_bytes())
+    np.save(SHIPPED_FINGERPRINTS, np.array(sorted(learned), np.uint64))
+    print(f"{SHIPPED}: version {model.version}")
 
 
 if __name__ == "__main__":

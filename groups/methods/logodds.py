@@ -15,15 +15,14 @@ PRIOR_OCCURRENCES = 5000
 def score(
     standings: Sequence[Standing], peers: Peers, background: Background, settings: GroupSettings
 ) -> list[np.ndarray]:
-    return [z_scores(standing, peers, background) for standing in standings]
+    return [z_scores(standing, background) for standing in standings]
 
 
-def z_scores(standing: Standing, peers: Peers, background: Background) -> np.ndarray:
+def z_scores(standing: Standing, background: Background) -> np.ndarray:
     member = standing.member
     prior = PRIOR_OCCURRENCES * background.statistics.frequencies(member.candidates.hashes)
     own, others = member.candidates.occurrences + prior, standing.peer_occurrences + prior
-    others_size = max(0, peers.occurrences - (member.size if member.id in peers else 0))
-    difference = log_odds(own, member.size) - log_odds(others, others_size)
+    difference = log_odds(own, member.size) - log_odds(others, standing.peer_size)
     return difference / np.sqrt(1 / own + 1 / others)
 
 

@@ -12,7 +12,7 @@ from groups.methods.base import Background
 # field: its courses, each with three topics of its own
 FIELDS = {
     "machine learning": [
-        ("decision trees", "random forests", "gradient boosting"),
+        ("decision trees", "random forests", "boosted stumps"),
         ("neural networks", "backpropagation", "dropout"),
         ("clustering", "mixture models", "dimensionality reduction"),
         ("linear regression", "regularization", "cross-validation"),

@@ -3,20 +3,13 @@ import pytest
 from corpus.errors import InputError
 from groups.engine.clusters import cluster
 from groups.engine.neighbours import PeerIndex
-from groups.engine.peers import Peers
-from groups.engine.themes import overlap, what_only, what_unites
-from tests.groups.catalogue import COURSES, FIELDS, background, courses, courses_in, keys, member_of
+from groups.engine.themes import overlap, what_unites
+from tests.groups.catalogue import COURSES, FIELDS, background, courses, courses_in, member_of
 
 
 def test_a_group_is_united_by_its_field():
     theme = what_unites(courses_in("public health"), background())[0]
     assert (theme.phrase, theme.members_using, theme.member_count) == ("public health", 6, 6)
-
-
-def test_a_course_alone_covers_its_own_topics_in_its_programme():
-    only = what_only([courses()["nutrition"]], Peers.of(courses_in("public health")), background())
-    assert {"nutrition", "obesity", "food label"} <= set(keys(only))
-    assert "public health" not in keys(only)
 
 
 def test_two_courses_overlap_on_what_both_use():
