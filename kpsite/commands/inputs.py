@@ -7,6 +7,7 @@ from corpus.readers.columns import FIELDS, Choices
 from corpus.readers.files import read_files
 from corpus.readers.record import Record, Refusal
 from corpus.readers.survey import Survey
+from corpus.readers.values import column_key
 from kpsite.commands.output import say
 
 
@@ -43,7 +44,8 @@ class Inputs:
     def __init__(
         self, files: Sequence[str], choices: Choices | None = None, survey: Survey | None = None
     ) -> None:
-        self.files, self.choices, self.survey = files, choices, survey
+        self.files, self.choices = files, choices or {}
+        self.survey = survey or (Survey() if choices else None)
         self.read = self.refused = 0
 
     @classmethod
@@ -61,6 +63,10 @@ class Inputs:
             else:
                 self.read += 1
             yield item
+        seen = {column_key(column) for column in self.survey.fields} if self.survey else set()
+        for column in (column for column in self.choices if column_key(column) not in seen):
+            self.refused += 1
+            say(f"--column: no file has a filled column named {column!r}")
 
     @property
     def status(self) -> int:
