@@ -10,8 +10,7 @@ from corpus.people.finding import as_search_words
 from corpus.people.names.identity import Identity, best_spelling
 from corpus.people.names.spelling import natural_order, spelling_key
 from corpus.people.relations import absorb
-
-ROWS_A_WRITE = 500
+from corpus.people.writing import ROWS_A_WRITE, in_writes
 
 
 def assign(
@@ -44,9 +43,8 @@ def assign(
         for identity in identities
         if identity not in people
     }
-    created = list(new.values())
-    for start in range(0, len(created), ROWS_A_WRITE):
-        Person.objects.bulk_create(created[start : start + ROWS_A_WRITE])
+    for some in in_writes(list(new.values())):
+        Person.objects.bulk_create(some)
     return people | new
 
 

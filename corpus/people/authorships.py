@@ -12,9 +12,8 @@ from corpus.models.people import LONGEST_NAME
 from corpus.people.names.mentions import Mention, mentions_in
 from corpus.people.names.spelling import parse_name
 from corpus.people.names.variants import likeness
+from corpus.people.writing import in_writes
 from corpus.readers.record import Author
-
-DOCUMENTS_A_WRITE = 300
 
 
 class Row(NamedTuple):
@@ -30,6 +29,7 @@ class Row(NamedTuple):
 @dataclass
 class Ledger:
     merged_into: Mapping[int, int]
+    staff_orcids: Mapping[int, str]
     mentions: list[Mention] = field(default_factory=list)
     """Those that take part in deciding who is who: "not my paper" says nothing of a person."""
     rows: dict[Mention, Row] = field(default_factory=dict)
@@ -38,7 +38,8 @@ class Ledger:
     @classmethod
     def read(cls, collection: Collection) -> "Ledger":
         merged = collection.people.exclude(merged_into=None)
-        ledger = cls(dict(merged.values_list("pk", "merged_into")))
+        orcids = collection.staff.exclude(orcid="").values_list("person", "orcid")
+        ledger = cls(dict(merged.values_list("pk", "merged_into")), dict(orcids))
         stored = defaultdict(list)
         authorships = Authorship.objects.filter(document__collection=collection)
         for values in authorships.order_by("position", "pk").values_list(*Row._fields).iterator():
@@ -62,12 +63,13 @@ class Ledger:
             row = paired.get(mention)
             if row and (row.disowned or (row.confirmed and row.person in self.merged_into)):
                 continue
-            mention.decided = row.person if row and row.confirmed else None
+            if row:
+                mention.decided = row.person if row.confirmed else None
+                mention.presumed_orcid = self.staff_orcids.get(row.person, "")
             self.mentions.append(mention)
 
     def write(self, people: Mapping[Mention, int]) -> None:
-        for start in range(0, len(self.gone), DOCUMENTS_A_WRITE):
-            gone = self.gone[start : start + DOCUMENTS_A_WRITE]
+        for gone in in_writes(self.gone):
             Authorship.objects.owned().filter(pk__in=gone).delete()
         changed = defaultdict(list)
         for mention in self.mentions:
@@ -75,9 +77,8 @@ class Ledger:
             now = people[mention], mention.position, mention.author.name[:LONGEST_NAME]
             if not row or (row.person, row.position, row.name) != now:
                 changed[mention.paper.id].append((row.id if row else None, *now))
-        ids = list(changed)
-        for start in range(0, len(ids), DOCUMENTS_A_WRITE):
-            _store({pk: changed[pk] for pk in ids[start : start + DOCUMENTS_A_WRITE]})
+        for some in in_writes(list(changed.items())):
+            _store(dict(some))
 
 
 def _pair(mentions: Sequence[Mention], rows: Sequence[Row]) -> Iterator[tuple[Mention, Row]]:
@@ -93,9 +94,9 @@ def _pair(mentions: Sequence[Mention], rows: Sequence[Row]) -> Iterator[tuple[Me
             respelt.append(mention)
     left = [row for same in by_key.values() for row in same]
     for mention in respelt:
-        if alike := [row for row in left if likeness(parse_name(row.name), mention.name)]:
-            left.remove(alike[0])
-            yield mention, alike[0]
+        if alike := next((r for r in left if likeness(parse_name(r.name), mention.name)), None):
+            left.remove(alike)
+            yield mention, alike
 
 
 @transaction.atomic

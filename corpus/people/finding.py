@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 
 from corpus.models import Authorship, Collection, Person
 from corpus.people.names.spelling import folded_words
+from corpus.people.writing import ROWS_A_WRITE
 
 MOST_WORDS = 8
 
@@ -28,7 +29,7 @@ def index_names(collection: Collection) -> None:
     for pk, name, stored in collection.people.values_list("pk", "name", "search_words"):
         if (joined := as_search_words([name, *names[pk]])) != stored:
             changed.append(Person(pk=pk, search_words=joined))
-    Person.objects.bulk_update(changed, ["search_words"], 500)
+    Person.objects.bulk_update(changed, ["search_words"], ROWS_A_WRITE)
 
 
 def as_search_words(names: Iterable[str]) -> str:

@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, Q
 from corpus import events
 from corpus.models import Authorship, Collection, Person
 from corpus.models.people import LONGEST_DEPARTMENT
+from corpus.people.writing import ROWS_A_WRITE
 
 
 def departments_of(collection: Collection) -> dict[str, list[int]]:
@@ -38,4 +39,4 @@ def _update_departments(collection: Collection) -> None:
     stored = dict(collection.people.exclude(department="").values_list("pk", "department"))
     wanted = {pk: "; ".join(names[pk])[:LONGEST_DEPARTMENT] for pk in stored.keys() | names.keys()}
     changed = [Person(pk=pk, department=d) for pk, d in wanted.items() if stored.get(pk, "") != d]
-    Person.objects.bulk_update(changed, ["department"], 500)
+    Person.objects.bulk_update(changed, ["department"], ROWS_A_WRITE)

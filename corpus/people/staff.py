@@ -9,6 +9,7 @@ from corpus.models.people import LONGEST_DEPARTMENT, LONGEST_NAME
 from corpus.people.names.spelling import natural_order, parse_name
 from corpus.people.names.staff_table import Known, StaffRow, key_of, match_staff
 from corpus.people.relations import absorb
+from corpus.people.writing import ROWS_A_WRITE, in_writes
 
 
 def find_authors(collection: Collection, rows: Sequence[StaffRow]) -> dict[str, int]:
@@ -36,8 +37,8 @@ def store_staff(collection: Collection, rows: Sequence[StaffRow]) -> None:
     Person.objects.bulk_create(new.values())
     people |= {key: person.pk for key, person in new.items()}
     wanted = dict.fromkeys(rows)
-    kept = [entry.pk for row, entry in before.items() if row in wanted]
-    collection.staff.exclude(pk__in=kept).delete()
+    for gone in in_writes([entry.pk for row, entry in before.items() if row not in wanted]):
+        StaffEntry.objects.filter(pk__in=gone).delete()
     StaffEntry.objects.bulk_create(
         StaffEntry(collection=collection, person_id=people[key_of(*row[:2])], **row._asdict())
         for row in wanted
@@ -70,4 +71,4 @@ def _adopt_details(collection: Collection) -> None:
         if (name, person.orcid or entry.orcid) != (person.name, person.orcid):
             person.name, person.orcid = name, person.orcid or entry.orcid
             changed[person.pk] = person
-    Person.objects.bulk_update(changed.values(), ["name", "orcid"], 500)
+    Person.objects.bulk_update(changed.values(), ["name", "orcid"], ROWS_A_WRITE)

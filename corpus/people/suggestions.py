@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 
-from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from corpus.models import Collection, Document, Person, Suggestion
@@ -12,6 +11,7 @@ from corpus.people.names.mentions import Evidence
 from corpus.people.names.merges import likely_variants
 from corpus.people.names.spelling import parse_name
 from corpus.people.names.splits import likely_namesakes
+from corpus.people.writing import in_writes
 
 
 def open_suggestions(collection: Collection) -> QuerySet[Suggestion]:
@@ -48,7 +48,6 @@ def _read_texts(ids: list[int]) -> Iterator[str]:
     return map(" ".join, Document.objects.filter(pk__in=ids).values_list("title", "abstract"))
 
 
-@transaction.atomic
 def _store(collection: Collection, doubts: list[Doubt]) -> None:
     """A suggestion that still holds keeps its id, which a page that is open may send back."""
     stored = {
@@ -71,8 +70,10 @@ def _store(collection: Collection, doubts: list[Doubt]) -> None:
         if refused.isdisjoint(_grounds(doubt.person, doubt.other, list(doubt.papers)))
         and not stored.pop((doubt.person, doubt.other, *doubt.papers), None)
     ]
-    Suggestion.objects.filter(pk__in=[each.pk for each in stored.values()]).delete()
-    Suggestion.objects.bulk_create(new)
+    for stale in in_writes([each.pk for each in stored.values()]):
+        Suggestion.objects.filter(pk__in=stale, dismissed=False).delete()
+    for some in in_writes(new):
+        Suggestion.objects.bulk_create(some)
 
 
 def _grounds(person: int, other: int | None, documents: list[int]) -> list[frozenset[object]]:

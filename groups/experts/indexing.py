@@ -124,7 +124,9 @@ def plan_encoding(job: Job, _: list[None]) -> list[Step]:
 
 
 def encode_papers(job: Job, document_ids: list[int]) -> None:
-    version = encoder_version()
+    if not (version := encoder_version()):
+        # The encoder was turned off, or changed, since the job began.
+        return
     encoder, papers = load_encoder(version), list(Document.objects.filter(pk__in=document_ids))
     vectors = [
         PaperVector(document=p, digest=p.digest, recipe=version, data=encode_paper(p, encoder))

@@ -1,18 +1,20 @@
 """Expert search on the site. For the public, bodies are neither matched nor quoted."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from corpus.models import Person
+from extraction.text.keys import phrase_key
 from groups.experts.conflicts import Conflicts, conflicts_of
 from groups.experts.encoders import encoder_version, load_encoder
 from groups.experts.loading import load_index
+from groups.experts.stated import stated_phrases
 from groups.models import Group
+from groups.profiles.corrections import Corrections, corrections_of
 from groups.search.index import Fit, PaperIndex
 from groups.search.query import Query
 from groups.search.ranking import Ranking, rank_people
-from groups.search.reasons import Match, reasons_for
+from groups.search.reasons import Reasons, reasons_for
 from groups.store.evidence import Quote, Text, texts_of
 from groups.store.scope import Scope
 
@@ -40,6 +42,7 @@ class Experts:
     index: PaperIndex
     fit: Fit
     ranking: Ranking
+    stated: dict[int, list[str]]
     conflicts: Conflicts
     left_out: int
     """How many would have been found but for the conflicts."""
@@ -53,26 +56,30 @@ class Experts:
         found = list(reasons_for(self.ranking[rows], self.fit, self.index))
         people = self.scope.members().in_bulk([each.person for each in found])
         texts = texts_of(self.scope, {paper.id for each in found for paper in each.papers})
+        corrections = corrections_of(people)
         return [
-            Expert(people[each.person], each.score, each.phrases, self._papers(each.papers, texts))
+            self._expert(people[each.person], each, texts, corrections.get(each.person))
             for each in found
             if each.person in people
         ]
 
-    def _papers(self, matches: Sequence[Match], texts: dict[int, Text]) -> list[FoundPaper]:
-        """A paper with neither title nor abstract is labelled by the opening of its body."""
-        shown = [
-            (match, text)
-            for match in matches
-            if (text := texts.get(match.id))
-            and (text.title or text.abstract or not self.scope.public)
-        ]
-        return [
-            FoundPaper(
-                text.pk, text.label, text.year, phrases, None if n else _quote(text, phrases)
-            )
-            for n, ((_, phrases), text) in enumerate(shown)
-        ]
+    def _expert(
+        self, person: Person, reasons: Reasons, texts: dict[int, Text], own: Corrections | None
+    ) -> Expert:
+        def shown(phrases: list[str]) -> list[str]:
+            return [phrase for phrase in phrases if not own or own.wording(phrase)]
+
+        papers: list[FoundPaper] = []
+        for match in reasons.papers:
+            text, phrases = texts.get(match.id), shown(match.phrases)
+            # A paper with neither title nor abstract is labelled by the opening of its body.
+            if text and (text.title or text.abstract or not self.scope.public):
+                quote = None if papers else _quote(text, phrases)
+                papers.append(FoundPaper(text.pk, text.label, text.year, phrases, quote))
+        stated = self.stated.get(person.pk, [])
+        keys = set(map(phrase_key, stated))
+        phrases = [phrase for phrase in shown(reasons.phrases) if phrase_key(phrase) not in keys]
+        return Expert(person, reasons.score, stated + phrases, papers)
 
 
 def _quote(text: Text, phrases: list[str]) -> Quote | None:
@@ -92,11 +99,12 @@ def find_experts(scope: Scope, text: str, without: str = "", group: Group | None
     version = encoder_version()
     version = version if version and index.is_encoded_by(version) else ""
     fit = index.fit(query, load_encoder(version) if version else None, scope.public)
-    ranking = rank_people(fit, authors).matching()
+    stated = stated_phrases(scope, query)
+    ranking = rank_people(fit, authors, stated).matching()
     if scope.public:
         opted_out = scope.collection.people.filter(opted_out=True)
         ranking = ranking.without(list(opted_out.values_list("pk", flat=True)))
     if group:
         ranking = ranking.among(list(scope.ids(group)))
     kept = ranking.without(conflicts.ids)
-    return Experts(scope, index, fit, kept, conflicts, len(ranking) - len(kept), version)
+    return Experts(scope, index, fit, kept, stated, conflicts, len(ranking) - len(kept), version)

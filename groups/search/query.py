@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from corpus.errors import InputError
 from corpus.readers.record import Record
 from extraction.engine.document import Document
+from extraction.text.keys import phrase_key
 from extraction.text.tokens import tokenise
 from groups.search.terms import hashed, terms_by_token, terms_in
 
@@ -56,6 +57,15 @@ class Query:
             for phrase, own in terms.items()
             if own and all(term in self.places for term in own)
         }
+
+    @cached_property
+    def _keys(self) -> str:
+        return f" {' '.join(self.tokens.word_keys)} "
+
+    def share_of(self, phrase: str) -> float:
+        """How much of the text this phrase is: from 1 for all, to 0 if the text does not use it."""
+        key = phrase_key(phrase)
+        return (len(key) + 2) / len(self._keys) if key and f" {key} " in self._keys else 0
 
     def passage(self, weights: NDArray[np.float64]) -> str:
         """What to encode: of a long text, the sentences with most of the papers' own word pairs."""

@@ -1,5 +1,6 @@
 """From the fit of papers to the fit of people."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -40,15 +41,16 @@ class Ranking:
     scores: Scores
     papers: NDArray[np.intp]
     """The positions of each one's best papers; -1 where there is no further match."""
+    is_match: NDArray[np.bool_]
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def __getitem__(self, rows: slice | NDArray) -> "Ranking":
-        return Ranking(self.ids[rows], self.scores[rows], self.papers[rows])
+        return Ranking(self.ids[rows], self.scores[rows], self.papers[rows], self.is_match[rows])
 
     def matching(self) -> "Ranking":
-        return self[(self.papers >= 0).any(axis=1)]
+        return self[self.is_match]
 
     def without(self, ids: ArrayLike) -> "Ranking":
         return self[~np.isin(self.ids, ids)]
@@ -57,18 +59,34 @@ class Ranking:
         return self[np.isin(self.ids, ids)]
 
 
-def rank_people(fit: Fit, authors: Authors) -> Ranking:
-    """A paper that is missing, or unrelated, counts as an average one: writing more never hurts."""
-    if not len(authors.ids):
-        return Ranking(authors.ids, np.empty(0), np.empty((0, len(PAPER_WEIGHTS)), np.intp))
+def rank_people(
+    fit: Fit, authors: Authors, stated: Mapping[int, list[str]] | None = None
+) -> Ranking:
+    """A paper that is missing, or unrelated, counts as an average one: writing more never hurts.
+
+    `stated` has the phrases that people claim as theirs. One that is the whole query is worth
+    as much as the best paper that anyone has on it.
+    """
     order = np.argsort(fit.scores, kind="stable")
     ranks = np.empty_like(order)
     ranks[order] = np.arange(len(order))
     best = _highest(ranks[authors.positions], authors.counts)
-    papers, average = order[best], fit.scores.mean()
+    papers, average = order[best], fit.scores.sum() / max(1, len(order))
     scores = np.where(best >= 0, np.maximum(fit.scores[papers], average), average) @ PAPER_WEIGHTS
     papers = np.where((best >= 0) & fit.is_match[papers], papers, -1)
-    return Ranking(authors.ids, scores, papers)[np.lexsort((-best[:, 0], -scores))]
+    claims = _claims(stated or {}, fit, authors)
+    scores += claims * PAPER_WEIGHTS[0] * (fit.scores.max(initial=average) - average)
+    is_match = (papers >= 0).any(axis=1) | (claims > 0)
+    return Ranking(authors.ids, scores, papers, is_match)[np.lexsort((-best[:, 0], -scores))]
+
+
+def _claims(stated: Mapping[int, list[str]], fit: Fit, authors: Authors) -> Scores:
+    claims = np.zeros(len(authors.ids))
+    rows = look_up(authors.ids, np.array(list(stated), np.int64))
+    for row, phrases in zip(rows.tolist(), stated.values(), strict=True):
+        if row >= 0:
+            claims[row] = min(1, sum(map(fit.query.share_of, phrases)) ** 0.5)
+    return claims
 
 
 def _highest(ranks: NDArray[np.intp], counts: NDArray[np.intp]) -> NDArray[np.intp]:

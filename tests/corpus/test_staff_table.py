@@ -95,3 +95,11 @@ def test_a_namesake_with_another_orcid_is_not_staff(collection):
     set_staff(collection, rows(f"name,orcid\nAnn Lee,{ORCID}\n"))
     refresh_people(collection)
     assert titles_by_person(collection) == []
+
+
+def test_the_orcid_in_the_table_parts_and_joins_papers_that_come_later(collection):
+    add_paper(collection, "Tides", "Ann Lee")
+    set_staff(collection, rows(f"name,orcid\nAnn Lee,{ORCID}\n"))
+    add_paper(collection, "Bees", Author("Ann Lee", "0000-0001-5109-3700"))
+    add_paper(collection, "Waves", Author("Ann Smith", ORCID))
+    assert titles_by_person(collection) == [("Ann Lee", ["Tides", "Waves"])]

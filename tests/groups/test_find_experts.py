@@ -6,11 +6,11 @@ from django.urls import reverse
 from corpus.documents import add_records, edit_document
 from corpus.jobs.working import work_until_idle
 from corpus.models import Job
-from corpus.people.decisions import disown, opt_out, set_staff
+from corpus.people.decisions import disown, merge, opt_out, set_staff, undo
 from corpus.people.names.staff_table import StaffRow
 from groups.experts import allowance
 from groups.experts.searching import find_experts
-from groups.models import PaperVector, StoredEncoder
+from groups.models import Correction, PaperVector, StoredEncoder
 from groups.store.scope import Scope
 from tests.factories import run_jobs
 from tests.people import record, write_tiny_encoder
@@ -81,6 +81,31 @@ def test_decisions_about_people_take_effect_at_once(collection, papers):
     assert names(collection, "turbine glacier", group=collection.groups.get(name="Earth")) == [
         "Di Fox"
     ]
+
+
+def correct(person, phrase, **fields):
+    return Correction.objects.create(person=person, phrase=phrase, language="en", **fields)
+
+
+def test_an_added_phrase_finds_its_person_and_a_hidden_one_is_no_reason(collection, papers):
+    correct(collection.people.get(name="Di Fox"), "sea ice", pinned=True)
+    correct(collection.people.get(name="Cy Orr"), "steam turbines", hidden=True)
+    (expert,) = found(collection, "A call on Sea Ice")
+    assert (expert.person.name, expert.phrases, expert.papers) == ("Di Fox", ["sea ice"], [])
+    assert found(collection, "steam turbine")[0].phrases == []
+
+
+def test_a_correction_follows_a_merge_and_its_undo(collection, papers):
+    orr, fox = collection.people.get(name="Cy Orr"), collection.people.get(name="Di Fox")
+    correct(fox, "sea ice", pinned=True)
+    change = merge(orr, [fox])
+    assert names(collection, "sea ice") == names(collection, "glaciers") == ["Cy Orr"]
+    undo(change)
+    assert names(collection, "sea ice") == names(collection, "glaciers") == ["Di Fox"]
+
+
+def test_nobody_is_found_before_there_are_people(collection):
+    assert names(collection, "turbines") == []
 
 
 def test_the_index_follows_an_edit(collection, papers):

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from corpus.people.names.mentions import Mention
 from corpus.people.names.spelling import Name
@@ -16,14 +17,17 @@ class Candidate:
     mentions: Sequence[Mention]
     ids: Mapping[str, Hashable]
 
-    @property
+    @cached_property
+    def papers(self) -> set[int]:
+        return {mention.paper.id for mention in self.mentions}
+
+    @cached_property
     def rank(self) -> tuple[bool, int, int]:
         """Variants are merged into the person who ranks highest."""
         return not all(name.is_initials for name in self.names), len(self.mentions), -self.id
 
     def is_apart_from(self, other: "Candidate") -> bool:
-        papers = {mention.paper for mention in self.mentions}
-        return any(mention.paper in papers for mention in other.mentions) or any(
+        return not self.papers.isdisjoint(other.papers) or any(
             other.ids.get(scheme, value) != value for scheme, value in self.ids.items()
         )
 

@@ -43,10 +43,16 @@ class Mention:
     name: Name
     decided: Hashable = None
     """The person that somebody said this is."""
+    presumed_orcid: str = ""
+    """The staff table's, for a paper that was matched to it by name."""
 
     @property
     def ids(self) -> dict[str, Hashable]:
         """By scheme. Two values in one scheme are two people."""
+        return ({"orcid": self.presumed_orcid} if self.presumed_orcid else {}) | self.sure_ids
+
+    @property
+    def sure_ids(self) -> dict[str, Hashable]:
         scheme = self.author.source_id.rpartition(":")[0]
         ids = {
             "decided": self.decided,

@@ -2,18 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import product
+from itertools import combinations
 
 from corpus.people.names.doubts import Candidate, Doubt
 from corpus.people.names.identity import grouped
 from corpus.people.names.mentions import Evidence, Mention
 from corpus.people.names.spelling import Name
-from corpus.people.names.variants import REORDERED, SHORTENED, likeness, variant_blocks
+from corpus.people.names.variants import (
+    REORDERED,
+    SAME_INITIALS,
+    SHORTENED,
+    likeness,
+    variant_blocks,
+)
 
 # "Y. Wang" fits so many that offering each would bury the good suggestions.
 MOST_CANDIDATES = 3
+MOST_SPELLINGS_WEIGHED = 20
 # With a common family name, these take a shared co-author: Xiao Li is not Xiaonan Li, or Li Xiao.
-FAINT = (REORDERED, SHORTENED)
+FAINT = (SAME_INITIALS, REORDERED, SHORTENED)
 
 
 def likely_variants(people: Sequence[Candidate], evidence: Evidence) -> Iterator[Doubt]:
@@ -21,20 +28,29 @@ def likely_variants(people: Sequence[Candidate], evidence: Evidence) -> Iterator
     for person in sorted(people, key=lambda person: person.rank, reverse=True):
         for name in _fullest(person):
             bearers[name].append(person)
-    alike = {name: {name: likeness(name, name)} for name in bearers}
-    for block in grouped(bearers, variant_blocks):
-        for one, other in product(block, block):
-            if reason := likeness(one, other):
-                alike[one][other] = reason
+    alike = _alike(list(bearers))
     for person in people:
         found = {
             other.id: (other, reason)
             for name in _fullest(person)
-            for variant, reason in sorted(alike[name].items(), key=lambda pair: pair[0].key)
+            for variant, reason in alike[name]
             for other in bearers[variant][: 1 if variant.is_initials else MOST_CANDIDATES + 1]
             if other.rank > person.rank and not person.is_apart_from(other)
         }
         yield from _offers(person, list(found.values()), evidence)
+
+
+def _alike(names: Sequence[Name]) -> dict[Name, list[tuple[Name, str]]]:
+    """Each name's variants, itself among them, with how they are alike."""
+    alike = {name: {name: likeness(name, name)} for name in names}
+    for block in grouped(names, variant_blocks):
+        for one, other in combinations(block, 2):
+            if reason := likeness(one, other):
+                alike[one][other] = alike[other][one] = reason
+    return {
+        name: list(found.items()) if len(found) <= MOST_SPELLINGS_WEIGHED else []
+        for name, found in alike.items()
+    }
 
 
 def _fullest(person: Candidate) -> list[Name]:

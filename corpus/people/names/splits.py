@@ -48,9 +48,9 @@ def likely_namesakes(
         if len(person.mentions) < 2 * SMALLEST_CIRCLE:
             continue
         main, *others = circles(person.mentions)
-        vouched = {id_ for mention in main for id_ in mention.ids.items()}
+        vouched = {id_ for mention in main for id_ in mention.sure_ids.items()}
         for circle in others:
-            if len(circle) < SMALLEST_CIRCLE or any(vouched & m.ids.items() for m in circle):
+            if len(circle) < SMALLEST_CIRCLE or any(vouched & m.sure_ids.items() for m in circle):
                 continue
             most = MOST_OVERLAP_IF_COMMON if evidence.is_common(circle[0].name) else MOST_OVERLAP
             overlap = subjects.overlap(circle, [m for m in person.mentions if m not in circle])

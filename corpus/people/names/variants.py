@@ -1,11 +1,14 @@
 """Whether two different spellings could be one person's."""
 
 import re
+from collections.abc import Iterable
+from functools import lru_cache
 from itertools import zip_longest
 
 from corpus.people.names.spelling import Name, without_particles
 
 SHORTEST_SHORT_FORM = 4
+SAME_INITIALS = "the same initials"
 REORDERED = "the same name in another order"
 SHORTENED = "a shorter first name"
 _UMLAUT = re.compile(r"(?<=[aou])e")
@@ -19,10 +22,10 @@ def abbreviates(one: Name, other: Name) -> bool:
     return all(_agree(a, b) for a, b in zip_longest(*words, fillvalue=""))
 
 
-def variant_blocks(name: Name) -> set[str]:
+def variant_blocks(name: Name) -> Iterable[str]:
     """Two names that `likeness` can relate share one of these."""
     words = (*name.given, name.family)
-    return {name.block, _run_together(name), " ".join(sorted(words))}
+    return dict.fromkeys((name.block, _run_together(name), " ".join(sorted(words))))
 
 
 def likeness(one: Name, other: Name) -> str:
@@ -30,7 +33,7 @@ def likeness(one: Name, other: Name) -> str:
     if one.suffix != other.suffix and (one.suffix + other.suffix).strip("jrsiv"):
         return ""
     if one.key == other.key:
-        return "the same initials" if one.is_initials else "the same name"
+        return SAME_INITIALS if one.is_initials else "the same name"
     if _run_together(one) == _run_together(other):
         return "the same name, spelt differently"
     if one.is_initials or other.is_initials:
@@ -47,6 +50,7 @@ def _agree(one: str, other: str) -> bool:
     return short == long or (len(short) <= 1 and long.startswith(short))
 
 
+@lru_cache(maxsize=2**14)
 def _run_together(name: Name) -> str:
     """Equal for "Le Cun" and "LeCun", and for "Schölkopf" and "Schoelkopf"."""
     family = _UMLAUT.sub("", name.family) if len(name.family) > 4 else name.family

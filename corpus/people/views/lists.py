@@ -1,6 +1,7 @@
 from collections import defaultdict
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Max, Q, QuerySet, Window
+from django.db.models.functions import RowNumber
 from django.http import HttpRequest, HttpResponse
 
 from corpus.access import fetch
@@ -11,6 +12,7 @@ from corpus.people.views.common import latest_papers, render_tab, with_documents
 from corpus.views.pages import paged, query_of
 
 CARDS_A_PAGE = 15
+OFFERS_A_CARD = 20
 
 
 def _searched(request: HttpRequest, collection: Collection) -> QuerySet[Suggestion]:
@@ -27,9 +29,11 @@ def variants(request: HttpRequest, pk: int) -> HttpResponse:
     ranked = suggestions.values("person").annotate(best=Max("strength"))
     page = paged(request, ranked.order_by("-best", "person__name", "person"), CARDS_A_PAGE)
     offers: dict[int, list[Suggestion]] = {row["person"]: [] for row in page}
-    shown = list(suggestions.filter(person__in=offers).select_related("person", "other"))
+    place = Window(RowNumber(), partition_by="person", order_by=["-strength", "pk"])
+    placed = suggestions.filter(person__in=offers).annotate(place=place).order_by("place")
+    shown = list(placed.filter(place__lte=OFFERS_A_CARD).select_related("person", "other"))
     papers = latest_papers(p for each in shown for p in (each.person, each.other) if p)
-    for each in sorted(shown, key=lambda each: (-each.strength, each.pk)):
+    for each in shown:
         offers[each.person_id].append(each)
     cards = [
         (each[0].person, papers[pk], [(offer, papers[offer.other_id or 0]) for offer in each])
