@@ -38,7 +38,7 @@ def efforts_in(campaign: Campaign) -> list[Effort]:
         Annotation.objects.filter(item__campaign=campaign)
         .values_list("annotator")
         .annotate(
-            Count("pk", filter=is_finished),
+            finished=Count("pk", filter=is_finished),
             started=Count("pk", filter=Q(stage=Stage.OPEN)),
             skipped=Count("pk", filter=Q(stage=Stage.SKIPPED)),
             spent=Sum("seconds"),

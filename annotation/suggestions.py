@@ -15,7 +15,7 @@ from extraction import methods
 from extraction.methods import DEFAULT_METHOD, Settings, get_method
 from extraction.models import Run
 from extraction.ranker.fingerprints import was_trained_on
-from extraction.runs.analyses import stored_analyses
+from extraction.runs.analyses import analysis_of
 from extraction.runs.recipes import extractor_of, stop_phrases_of
 from groups.engine.ranking import rank_member
 from groups.methods.settings import GroupSettings
@@ -107,7 +107,7 @@ def completions(item: Item) -> list[str]:
     """The candidates, by frequency alone: any cleverer order would be a method's opinion."""
     counts: Counter[str] = Counter()
     spellings: dict[str, str] = {}
-    for _, analysis in stored_analyses(item.collection, item.documents.order_by()):
+    for analysis in map(analysis_of, item.documents.listed().select_related("collection")):
         counts.update(dict(zip(analysis.keys, analysis.counts.tolist(), strict=True)))
         spellings.update(zip(analysis.keys, analysis.phrases, strict=True))
     keys = sorted(counts, key=lambda key: (-counts[key], key))

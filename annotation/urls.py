@@ -28,6 +28,7 @@ urlpatterns = [
     path("annotations/<int:pk>/actions/", annotating.act, name="annotation_act"),
     path("annotations/<int:pk>/look-up/", annotating.look_up, name="annotation_look_up"),
     path("items/<int:pk>/", adjudication.adjudicate, name="adjudicate"),
+    path("items/<int:pk>/ruling/", adjudication.give_ruling, name="item_ruling"),
     path("items/<int:pk>/next/", adjudication.next_dispute, name="next_dispute"),
     path("gold/<int:pk>/", gold.version, name="gold_version"),
     path("gold/<int:pk>/delete/", gold.delete, name="gold_version_delete"),

@@ -17,8 +17,8 @@ from extraction.text.matching import Matcher, sentence_around
 
 MOST_MARKS = 2000
 SENTENCES = 3
-# Lines longer than this were not wrapped by a typesetter, so each is a paragraph.
-WIDEST_WRAP = 130
+# Lines that are mostly shorter or longer than these were not wrapped: each is a paragraph.
+NARROWEST_WRAP, WIDEST_WRAP = 35, 130
 LONGEST_HEADING = 70
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
@@ -60,6 +60,17 @@ def is_heading(line: str) -> bool:
     )
 
 
+def _ends_paragraph(line: str, following: str, usual_width: int) -> bool:
+    if usual_width > WIDEST_WRAP or _BULLET.match(following):
+        return True
+    if following[0].islower():
+        return False
+    if usual_width < NARROWEST_WRAP or is_heading(line) or is_heading(following):
+        return True
+    fullest = 0.85 if line.endswith((".", ":", "?", "!")) else 0.6 if line[-1].isalpha() else 0
+    return following[0].isupper() and len(line) < fullest * usual_width
+
+
 def paragraph_spans(text: str) -> Iterator[tuple[int, int]]:
     """Lines that a typesetter wrapped are run together again."""
     lines = list(_LINE.finditer(text))
@@ -68,16 +79,8 @@ def paragraph_spans(text: str) -> Iterator[tuple[int, int]]:
     width = sorted(len(line[0]) for line in lines)[len(lines) * 3 // 4]
     start = lines[0].start()
     for line, following in pairwise(lines):
-        gap = text[line.end() : following.start()]
-        is_short = len(line[0]) < 0.85 * width
-        if (
-            width > WIDEST_WRAP
-            or gap.count("\n") > 1
-            or (is_short and line[0].endswith((".", ":", "?", "!")) and following[0][0].isupper())
-            or (is_heading(line[0]) and not following[0][0].islower())
-            or is_heading(following[0])
-            or _BULLET.match(following[0])
-        ):
+        is_blank_between = text.count("\n", line.end(), following.start()) > 1
+        if is_blank_between or _ends_paragraph(line[0], following[0], width):
             yield start, line.end()
             start = following.start()
     yield start, lines[-1].end()

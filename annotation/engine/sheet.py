@@ -60,7 +60,8 @@ class Sheet:
                 made = self._reworded(present, command.other)
             case _:
                 made = self._joined(present, self._decision_on(command.other))
-        return {decision.phrase: decision for decision in made}
+        last_word = {self.key(decision.phrase): decision for decision in made}
+        return {decision.phrase: decision for decision in last_word.values()}
 
     def apply(self, changes: dict[str, Decision | None]) -> dict[str, Decision | None]:
         """Make the changes, and return those that would undo them."""
@@ -92,12 +93,11 @@ class Sheet:
         new = replace(self._decision_on(wording), phrase=one_line(wording), accepted=True)
         if self.key(new.phrase) == self.key(old.phrase):
             return [new]
-        successor = replace(new, replaces=old.phrase)
-        heirs = self._relabelled(old, self._head(successor))
-        if old.joined_to and self.key(old.joined_to) != self.key(successor.phrase):
-            successor = replace(successor, joined_to=old.joined_to)
-        others = [heir for heir in heirs if self.key(heir.phrase) != self.key(successor.phrase)]
-        return [replace(old, accepted=False, joined_to=""), *others, successor]
+        successor = replace(new, replaces=old.phrase, joined_to=old.joined_to or new.joined_to)
+        if self.key(successor.joined_to) in (self.key(old.phrase), self.key(new.phrase)):
+            successor = replace(successor, joined_to="")
+        heirs = self._relabelled(old.phrase, self._head(successor))
+        return [*heirs, replace(old, accepted=False, joined_to=""), successor]
 
     def _joined(self, variant: Decision, main: Decision) -> list[Decision]:
         head = self._head(main)
@@ -105,19 +105,19 @@ class Sheet:
             raise InputError(f"“{variant.phrase}” and “{main.phrase}” are one keyphrase already.")
         return [
             replace(main, accepted=True),
+            *self._relabelled(self._head(variant), head),
             replace(variant, accepted=True, joined_to=head),
-            *self._relabelled(variant, head),
         ]
 
     def _head(self, decision: Decision) -> str:
         return decision.joined_to or decision.phrase
 
-    def _relabelled(self, old_head: Decision, head: str) -> list[Decision]:
-        key = self.key(old_head.phrase)
+    def _relabelled(self, old_head: str, head: str) -> list[Decision]:
+        """All the forms of one keyphrase, as variants of another."""
         return [
             replace(decision, joined_to=head)
             for decision in self.decisions.values()
-            if decision.joined_to and self.key(decision.joined_to) == key
+            if decision.accepted and self.key(self._head(decision)) == self.key(old_head)
         ]
 
     def keyphrases(self) -> list[Variants]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.adjudication import rule_on
@@ -59,51 +59,68 @@ def set_rule(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("disputes", campaign.pk)
 
 
-def adjudicate(request: HttpRequest, pk: int) -> HttpResponse:
-    item, user = (
-        fetch(request, Item.objects.exclude(campaign=None), pk, Role.CURATOR),
-        signed_in(request),
-    )
+def fetch_item(request: HttpRequest, pk: int) -> tuple[Item, Campaign]:
+    item = fetch(request, Item.objects.exclude(campaign=None), pk, Role.CURATOR)
     campaign = Campaign.objects.get(items=item)
-    visible = visible_items(campaign, user)
-    if not visible.filter(pk=pk).exists():
-        raise PermissionDenied(
-            "You are annotating this item, so others’ choices are hidden from you for now."
-        )
-    if request.method == "POST":
-        if (ruling := request.POST.get("ruling")) not in RULINGS:
-            raise InputError("A ruling is to keep a phrase or to drop it.")
-        rule_on(item, request.POST.get("phrase", ""), RULINGS[ruling], user)
+    if not visible_items(campaign, signed_in(request)).filter(pk=pk).exists():
+        raise PermissionDenied("You are annotating this item, so others’ choices are hidden.")
+    return item, campaign
+
+
+def adjudicate(request: HttpRequest, pk: int) -> HttpResponse:
+    item, campaign = fetch_item(request, pk)
     pair = request.GET.getlist("pair")[:2]
-    context = {"campaign": campaign, "item": item, "pair": pair}
-    for opinions in opinions_on(visible.filter(pk=pk)):
-        context |= dispute_context(opinions, campaign.rule, pair)
-    if "HX-Target" not in request.headers:
-        context["comments"] = item.annotations.exclude(comment="")
-        context["sections"] = list(reading_of(item).sections())
-    return render_page(request, "annotation/adjudicate.html", context)
+    context = {
+        "campaign": campaign,
+        "item": item,
+        "pair": pair,
+        "comments": item.annotations.exclude(comment=""),
+        "sections": list(reading_of(item).sections()),
+    }
+    for opinions in opinions_on(campaign.items.filter(pk=pk)):
+        context |= {
+            "opinions": opinions,
+            "disputes": rows_for(opinions, disputes_between(opinions, pair), campaign.rule),
+            "agreed": [choice for choice in opinions.choices if not choice.is_disputed],
+        }
+    return render(request, "annotation/adjudicate.html", context)
 
 
-def dispute_context(opinions: Opinions, rule: str, pair: list[str]) -> dict[str, Any]:
-    found, reading = disputes_between(opinions, pair), reading_of(opinions.item)
-    peers = peer_use(opinions.item, [choice.variants[0] for choice in found])
-    rows = [
+@require_POST
+def give_ruling(request: HttpRequest, pk: int) -> HttpResponse:
+    item, campaign = fetch_item(request, pk)
+    if (ruling := request.POST.get("ruling")) not in RULINGS:
+        raise InputError("A ruling is to keep a phrase or to drop it.")
+    opinions, choice = rule_on(
+        item, request.POST.get("phrase", ""), RULINGS[ruling], signed_in(request)
+    )
+    context = {
+        "campaign": campaign,
+        "item": item,
+        "dispute": rows_for(opinions, [choice], campaign.rule)[0],
+    }
+    return render(request, "annotation/adjudicate.html#dispute", context)
+
+
+def rows_for(opinions: Opinions, choices: list[Choice], rule: str) -> list[dict[str, Any]]:
+    reading = reading_of(opinions.item)
+    peers = peer_use(opinions.item, [choice.variants[0] for choice in choices])
+    numbers = {choice.keys: number for number, choice in enumerate(opinions.choices)}
+    return [
         {
+            "number": numbers[choice.keys],
             "choice": choice,
             "is_kept": choice.is_kept(rule),
             "rejected_by": opinions.rejecters_of(choice),
             "evidence": reading.evidence(choice.variants[0], choice.variants[1:]),
             "peers": peers.get(choice.variants[0]),
         }
-        for choice in found
+        for choice in choices
     ]
-    agreed = [choice for choice in opinions.choices if not choice.is_disputed]
-    return {"opinions": opinions, "disputes": rows, "agreed": agreed}
 
 
 def next_dispute(request: HttpRequest, pk: int) -> HttpResponse:
-    item = fetch(request, Item.objects.exclude(campaign=None), pk, Role.CURATOR)
-    campaign = Campaign.objects.get(items=item)
+    _, campaign = fetch_item(request, pk)
     later = visible_items(campaign, signed_in(request)).filter(pk__gt=pk).order_by("pk")
     ids = list(later.with_finished_count().filter(finished__gt=1).values_list("pk", flat=True))
     for start in range(0, len(ids), ITEMS_A_LOOK):

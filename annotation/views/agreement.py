@@ -1,3 +1,4 @@
+import re
 from bisect import bisect_right
 from typing import Any
 
@@ -22,11 +23,19 @@ def cell(score: Score | None) -> dict[str, Any]:
     return {"score": score, "shade": bisect_right(SHADES, score.f1) if score else 0}
 
 
+def counting_order(name: str) -> str:
+    """Puts "team2" before "team10"."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(9), name.casefold())
+
+
 def heat_map(agreement: Agreement) -> dict[str, list[tuple[str, dict[str, Any]]]]:
     def shared_items(name: str) -> int:
         return sum(score.items for pair, score in agreement.pairs.items() if name in pair)
 
-    names = sorted(sorted(agreement.annotators, key=shared_items, reverse=True)[:MOST_MAPPED])
+    names = sorted(
+        sorted(agreement.annotators, key=shared_items, reverse=True)[:MOST_MAPPED],
+        key=counting_order,
+    )
     return {
         row: [
             (column, cell(agreement.pairs.get((min(row, column), max(row, column)))))

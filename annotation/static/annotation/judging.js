@@ -1,5 +1,6 @@
 // What an annotator can do on the bench. Each public method answers one key or button.
 
+import { toast } from "../kpsite/site.js";
 import { Entry } from "./entry.js";
 import { Session } from "./session.js";
 import { hint, showSaving } from "./status.js";
@@ -76,6 +77,8 @@ export class Judging {
       this.bench.goTo(following);
     } else if (phrase) {
       this.#send("add", { phrase });
+      // Its row is at the top of the list, which does not jump there.
+      if (this.bench.list.element.parentElement.scrollTop) toast(`Added “${phrase}”.`);
     }
     this.bench.focus();
   }

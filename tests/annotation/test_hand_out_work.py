@@ -1,0 +1,93 @@
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+import pytest
+from django.db import connection
+from django.urls import reverse
+from django.utils import timezone
+
+from annotation.claims import claim
+from annotation.engine.commands import Command
+from annotation.judging import record
+from annotation.models import Annotation, Judgement
+from corpus.errors import InputError
+from corpus.models import Role
+from tests.annotation.helpers import campaign_of, judge, send
+from tests.factories import make_document, make_user
+
+
+@pytest.fixture
+def campaign(collection, annotator, colleague):
+    for title in ("Ebb", "Flood"):
+        make_document(collection, title)
+    return campaign_of(collection, annotator, colleague, per_item=1)
+
+
+def expire(annotation):
+    Annotation.objects.filter(pk=annotation.pk).update(claimed_until=timezone.now())
+
+
+def test_next_resumes_unfinished_work_and_then_goes_on(campaign, annotator):
+    first = claim(campaign, annotator)
+    assert claim(campaign, annotator) == first
+    expire(first)
+    assert claim(campaign, annotator) == first
+    judge(first, ["salt"])
+    assert judge(claim(campaign, annotator), ["salt"]).item != first.item
+    assert claim(campaign, annotator) is None
+
+
+def test_an_expired_claim_goes_to_someone_else_and_its_work_is_kept(campaign, annotator, colleague):
+    idle = judge(claim(campaign, annotator), ["salt"], finish=False)
+    expire(idle)
+    assert claim(campaign, colleague).item == idle.item
+    assert claim(campaign, annotator).item != idle.item
+    assert idle.judgements.count() == 1
+
+
+def test_a_skipped_item_is_free_for_others_and_not_offered_again(campaign, annotator, colleague):
+    skipped = claim(campaign, annotator)
+    record(skipped, [Command("skip")])
+    assert claim(campaign, annotator).item != skipped.item
+    assert claim(campaign, colleague).item == skipped.item
+
+
+def test_only_its_annotators_get_work(campaign, manager):
+    with pytest.raises(InputError, match="not one of its annotators"):
+        claim(campaign, manager)
+
+
+def test_the_dashboard_shows_progress_time_and_flags(campaign, annotator, curator, client_of):
+    flag = Command("flag", other="Is this a duplicate?", milliseconds=75_000)
+    record(claim(campaign, annotator), [flag, Command("finish")])
+    page = client_of(curator).get(campaign.get_absolute_url()).text
+    assert all(part in page for part in ("1 of 2", "1 min 15 s", "Is this a duplicate?", ">ben<"))
+
+
+@pytest.mark.django_db(transaction=True)
+def test_twenty_at_once_lose_nothing_and_get_no_item_too_often(collection, client_of):
+    people = [make_user(f"person{number}", collection, Role.ANNOTATOR) for number in range(20)]
+    for number in range(12):
+        make_document(collection, f"Paper {number}")
+    campaign = campaign_of(collection, *people, per_item=3, unaided_percent=100)
+    clients, together = {person: client_of(person) for person in people}, Barrier(len(people))
+
+    def work(person):
+        client, sent = clients[person], []
+        together.wait()
+        while (
+            url := client.post(reverse("campaign_next", args=[campaign.pk])).url
+        ) != campaign.get_absolute_url():
+            pk = int(url.split("/")[-2])
+            commands = [{"kind": "add", "phrase": word, "id": word} for word in ("ebb", "flood")]
+            for batch in (commands[:1], [*commands, {"kind": "finish"}]):
+                assert send(client, person, "annotation_act", pk, *batch).status_code == 200
+            sent += [(pk, "ebb"), (pk, "flood")]
+        connection.close()
+        return sent
+
+    with ThreadPoolExecutor(len(people)) as threads:
+        sent = [each for own in threads.map(work, people) for each in own]
+    assert sorted(Judgement.objects.values_list("annotation", "phrase")) == sorted(sent)
+    assert list(Counter(Annotation.objects.values_list("item", flat=True)).values()) == [3] * 12

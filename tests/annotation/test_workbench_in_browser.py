@@ -1,0 +1,211 @@
+import json
+from urllib.parse import parse_qs
+
+import pytest
+from django.contrib.sessions.models import Session
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from annotation.claims import next_annotation
+from annotation.gold import gold_of
+from annotation.judging import review_of, sheet_of
+from annotation.models import Action, Judgement
+from groups.manage.changes import create_group
+from tests.annotation.helpers import campaign_of, make_courses
+from tests.factories import PASSWORD, make_document, run_jobs
+
+
+def saved(page):
+    expect(page.locator("#saving")).to_have_text("Saved")
+
+
+def opened(page, url):
+    page.goto(url)
+    saved(page)
+    return page
+
+
+def phrases_on(page):
+    return page.locator("#phrases .phrase").all_text_contents()
+
+
+def press_and_go(page, key):
+    with page.expect_navigation():
+        page.keyboard.press(key)
+
+
+def annotate_everything(page, campaign, keys):
+    """By keyboard alone. Returns each item's phrases in the order in which they were shown."""
+    page.goto(campaign.get_absolute_url())
+    expect(page.get_by_role("button", name="Next item")).to_be_focused()
+    press_and_go(page, "Enter")
+    shown = {}
+    while "/annotations/" in page.url:
+        saved(page)
+        shown[page.locator("h1").text_content()] = phrases_on(page)
+        page.keyboard.type(keys)
+        press_and_go(page, "f")
+    return shown
+
+
+@pytest.mark.parametrize("kind", ["document", "member"])
+def test_two_annotators_and_a_curator_take_a_campaign_to_frozen_gold(
+    browse, collection, manager, annotator, colleague, curator, kind
+):
+    learning, databases, deep = make_courses(collection)
+    deep.delete()
+    run_jobs()
+    create_group(collection, "Computing", "document", [learning.pk, databases.pk])
+    lead = browse(manager)
+    lead.goto(f"{reverse('campaign_new', args=[collection.pk])}?kind={kind}")
+    lead.get_by_label("Name", exact=True).fill("Round one")
+    for box in ["anna", "ben"] + ["Computing"] * (kind == "member"):
+        lead.get_by_label(box, exact=True).check()
+    lead.get_by_label("without suggestions").fill("0")
+    press_and_go(lead, "Enter")
+    campaign = collection.campaigns.get()
+
+    anna = browse(annotator)
+    shown = annotate_everything(anna, campaign, "aarnteaching\n")
+    assert annotate_everything(browse(colleague), campaign, "araaunTeaching\n") == shown
+    anna.get_by_role("link", name="Databases").click()
+    expect(anna.locator(".brief")).to_contain_text(
+        "Machine learning" if kind == "member" else "Guidelines"
+    )
+    if kind == "member":
+        expect(anna.locator("#phrases li", has_text="Python programs").first).to_contain_text(
+            "1 of 1 peers"
+        )
+
+    page = browse(curator)
+    page.goto(reverse("disputes", args=[campaign.pk]))
+    page.get_by_role("link", name="Databases").click()
+    expect(page.locator("#disputes > li")).to_have_count(2)
+    disputed = page.locator("#disputes > li", has_text="chosen by anna; rejected by ben")
+    disputed.get_by_role("button", name="Keep").press("Enter")
+    expect(disputed).to_contain_text("Kept by a curator")
+    expect(disputed.get_by_role("button", name="Keep")).to_be_focused()
+    page.goto(reverse("campaign_gold", args=[campaign.pk]))
+    page.get_by_role("button", name="Freeze").click()
+    expect(page.locator("h1")).to_have_text("Round one v1")
+
+    gold = gold_of(collection, f"version:{collection.gold_versions.get().pk}")
+    assert gold.kind == kind
+    assert {item.label: set(item.phrases) for item in gold.items} == {
+        "Databases": {*shown["Databases"][:2], "teaching"},
+        "Machine learning": {shown["Machine learning"][0], "teaching"},
+    }
+
+
+def test_fifty_fast_keys_across_a_cut_connection_are_each_stored_once(
+    browse, collection, annotator
+):
+    materials = ("copper", "steel", "glass", "rubber", "carbon", "nylon", "timber", "brass")
+    parts = ("valves", "pumps", "cables", "filters", "sensors", "pipes", "brackets", "seals")
+    make_document(
+        collection, abstract=" ".join(f"We test the {a} {b}." for a in materials for b in parts)
+    )
+    run_jobs()
+    annotation = next_annotation(campaign_of(collection, annotator), annotator)
+    page = opened(browse(annotator), annotation.get_absolute_url())
+    page.keyboard.press("m")
+    page.wait_for_function("() => document.querySelectorAll('#phrases li').length >= 50")
+    phrases, keys, unanswered = phrases_on(page)[:50], "aarar" * 10, []
+
+    def lose_the_answer(route):
+        route.fetch()
+        unanswered.extend(json.loads(parse_qs(route.request.post_data)["commands"][0]))
+        route.abort()
+
+    page.keyboard.type(keys[:20])
+    page.route("**/actions/", lose_the_answer)
+    page.keyboard.type(keys[20:30])
+    expect(page.locator("#saving")).to_have_text("Not saved")
+    page.unroute_all(behavior="wait")
+    page.context.set_offline(True)
+    page.keyboard.type(keys[30:])
+    expect(page.locator("#trouble")).to_contain_text("kept in this browser")
+    page.context.set_offline(False)
+    saved(page)
+
+    assert unanswered
+    expected = [(phrase, key == "a") for phrase, key in zip(phrases, keys, strict=True)]
+    assert list(Judgement.objects.values_list("phrase", "accepted")) == expected
+    assert (
+        list(
+            Action.objects.exclude(kind="more").order_by("number").values_list("phrase", flat=True)
+        )
+        == phrases
+    )
+    current = page.locator("#phrases [aria-current]")
+    expect(current).to_be_focused()
+    expect(current).to_be_in_viewport()
+
+
+def test_work_outlives_an_expired_login_and_undo_a_reload(browse, extracted, annotator):
+    page = opened(browse(annotator), extracted.get_absolute_url())
+    first, second, *_ = phrases_on(page)
+    Session.objects.all().delete()
+    page.keyboard.type("aa")
+    expect(page.locator("#trouble")).to_contain_text("no longer signed in")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.reload()
+    page.get_by_label("Username").fill(annotator.username)
+    page.get_by_label("Password").fill(PASSWORD)
+    press_and_go(page, "Enter")
+    saved(page)
+    review = review_of(extracted, annotator)
+    assert sheet_of(review).keyphrases() == [[first], [second]]
+    opened(page, page.url).keyboard.press("u")
+    saved(page)
+    assert sheet_of(review).keyphrases() == [[first]]
+
+
+def test_a_second_tab_is_told_and_does_not_overwrite(browse, extracted, annotator):
+    one = opened(browse(annotator), extracted.get_absolute_url())
+    two = opened(one.context.new_page(), extracted.get_absolute_url())
+    one.keyboard.press("a")
+    saved(one)
+    two.keyboard.press("r")
+    expect(two.locator("#hint")).to_contain_text("changed in another tab")
+    expect(two.locator("#phrases li").first).to_have_attribute("data-verdict", "accepted")
+    assert Judgement.objects.get().accepted
+
+
+def test_selecting_completing_rewording_and_joining(browse, collection, annotator):
+    body = (
+        "🌊🌊 Gulls watch.\r\n"
+        + "The tide turns.\n\n" * 80
+        + "𝒙 Small boats wait quietly offshore."
+    )
+    document = make_document(collection, "🌊 Tidal turbines", body=body)
+    run_jobs()
+    page = opened(browse(annotator), document.get_absolute_url())
+    last = page.locator("#text p").last
+    last.evaluate("""p => {
+        const node = [...p.childNodes].find(node => node.textContent.includes("quietly"));
+        const at = node.textContent.indexOf("quietly");
+        const text = node.firstChild ?? node;
+        getSelection().setBaseAndExtent(text, at + 2, text, at + 4);
+    }""")
+    page.get_by_role("button", name="Add selection").click()
+    expect(last.locator("mark.accepted")).to_have_text("quietly")
+
+    page.keyboard.type("nrotor b")
+    expect(page.get_by_role("option").first).to_have_text("rotor bearings")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.type("\nnebb power\n")
+    expect(page.locator("#phrases li", has_text="ebb power")).to_contain_text("not in the text")
+
+    page.locator("#phrases li", has_text="quietly").click()
+    expect(last).to_be_in_viewport()
+    expect(page.locator("#sentences")).to_contain_text("wait quietly offshore")
+    page.keyboard.type("vkv")
+    page.locator("#phrases li", has_text="rotor bearings").click()
+    page.keyboard.type("eshaft bearings\n?")
+    expect(page.get_by_role("dialog")).to_contain_text("Undo")
+    saved(page)
+    assert sheet_of(review_of(document, annotator)).keyphrases() == [
+        ["ebb power", "quietly"],
+        ["shaft bearings"],
+    ]
