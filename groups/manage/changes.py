@@ -1,6 +1,6 @@
 """Every change that people make to groups. Each sets the refresh of the results going."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import count
 from typing import Any
 
@@ -36,12 +36,17 @@ def checked_name(name: str, others: Iterable[Group]) -> str:
     return name
 
 
+def numbered(name: str) -> Iterator[str]:
+    """The name, then "Name (2)", "Name (3)" and so on."""
+    name = " ".join(name.split())
+    for number in count(1):
+        ending = f" ({number})" if number > 1 else ""
+        yield name[: LONGEST_NAME - len(ending)] + ending
+
+
 def free_name(wanted: str, taken: set[str]) -> str:
     """`taken` holds case-folded names, and gains the one that is returned."""
-    wanted = " ".join(wanted.split())
-    endings = (f" ({number})" if number > 1 else "" for number in count(1))
-    names = (wanted[: LONGEST_NAME - len(ending)] + ending for ending in endings)
-    name = next(name for name in names if name.casefold() not in taken)
+    name = next(name for name in numbered(wanted) if name.casefold() not in taken)
     taken.add(name.casefold())
     return name
 

@@ -126,7 +126,9 @@ class ByClustering(Way):
         max_value=MOST_CLUSTERS,
         help_text="Or else a number that suits the members.",
     )
-    within = forms.ModelChoiceField(None, required=False, empty_label="The whole collection")
+    within: forms.ModelChoiceField = forms.ModelChoiceField(
+        None, required=False, empty_label="The whole collection"
+    )
 
     def __init__(self, asker: HttpRequest, scope: Scope, **options: Any) -> None:
         super().__init__(asker, scope, **options)

@@ -12,6 +12,7 @@ from groups.manage.changes import sync_groups
 from groups.models import Group, Origin
 from groups.store.scope import Scope
 
+MOST_GROUPS = 2000
 PROBLEMS_NAMED = 5
 Normalise = Callable[[str], str]
 
@@ -74,6 +75,8 @@ def groups_from_table(
 ) -> list[Group]:
     """A row that names no one member refuses the table, unless `skip` is there to be told of it."""
     scope, rows = Scope(collection, kind), read_group_table(table)
+    if (groups := len({row.group for row in rows})) > MOST_GROUPS:
+        raise InputError(f"{table.name} names {groups:,} groups; a table may name {MOST_GROUPS:,}.")
     found = identified(scope, (row.member for row in rows))
     members: dict[str, set[int]] = defaultdict(set)
     problems = []

@@ -1,5 +1,7 @@
 """Groups from a tag, a search or a member's nearest peers."""
 
+from typing import Any
+
 from corpus.errors import InputError
 from corpus.models import Collection, User
 from groups.manage.changes import create_group
@@ -28,7 +30,7 @@ def group_by_rule(scope: Scope, name: str, origin: Origin, rule: str, user: User
         raise InputError(f"Give the {origin} that picks the members.")
     if not (ids := list(members_by_rule(scope, origin, rule).values_list("pk", flat=True))):
         raise InputError(f"The {origin} “{rule}” finds no {scope.kind}.")
-    fields = {"origin": origin, "rule": rule, "follows_rule": True}
+    fields: dict[str, Any] = {"origin": origin, "rule": rule, "follows_rule": True}
     return create_group(scope.collection, name or rule[:200], scope.kind, ids, user=user, **fields)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from corpus.jobs.steps import Step
+from corpus.jobs.steps import Step, slow
 from corpus.models import Collection, Job
 from groups.engine.neighbours import PeerIndex
 from groups.engine.peers import Peers
@@ -53,6 +53,7 @@ def counting_steps(collection: Collection) -> tuple[Step, Step]:
     )
 
 
+@slow
 def count_statistics(job: Job, _: list[str]) -> None:
     scope = Scope(job.collection, Kind.DOCUMENT)
     recipe = members_recipe(scope, marks_of(scope, scope.ids()))
@@ -61,6 +62,7 @@ def count_statistics(job: Job, _: list[str]) -> None:
     save_artefact(job.collection, STATISTICS, statistics.to_bytes(), recipe)
 
 
+@slow
 def count_everyone(job: Job, kinds: list[str]) -> None:
     for kind in kinds:
         scope = Scope(job.collection, kind)

@@ -1,6 +1,6 @@
 """The documents and sentences behind phrases. For the public, bodies are never even fetched."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from corpus.readers.record import join_text
 from extraction.text.keys import phrase_key
 from extraction.text.languages import LANGUAGES
 from extraction.text.matching import Matcher, sentence_around
-from groups.engine.member import Evidence
+from groups.engine.member import Evidence, Id
 from groups.engine.results import Phrase
 from groups.store.scope import Scope
 
@@ -109,7 +109,7 @@ def distinct_quotes(text: str, spans: Sequence[Span]) -> list[Quote]:
     return list(quotes.values())[:MOST_QUOTES]
 
 
-def texts_of(scope: Scope, document_ids: object) -> dict[int, Text]:
+def texts_of(scope: Scope, document_ids: Iterable[Id]) -> dict[int, Text]:
     fields = ["pk", "label", "year", "title", "abstract", *([] if scope.public else ["body"])]
     documents = Document.objects.filter(collection=scope.collection, pk__in=document_ids)
     rows = documents.values(*fields, spoken=F("analysis__language"))

@@ -1,6 +1,6 @@
 """The peers that a reader can choose: everyone, a group, the nearest, or any that they pick."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -44,12 +44,18 @@ class PeerSet:
     ids: list[int] | None = None
     """Given for a set that is small enough to count here, if that has not been done already."""
 
+    def slot(self, name: str) -> Hashable:
+        """All picked sets share one, since they are large and few are asked for twice."""
+        return name, self.scope.public, self.group.pk if self.group else self.label
+
     @cached_property
     def peers(self) -> Peers:
         artefact, ids = self.stored.get(peers_name(self.scope.kind)), self.ids
         if artefact or ids is None:
             return loaded(artefact, Peers.from_bytes)
-        return remembered(("peers", self.recipe), lambda: Peers.of(stream_members(self.scope, ids)))
+        return remembered(
+            self.slot("peers"), lambda: Peers.of(stream_members(self.scope, ids)), self.recipe
+        )
 
     @cached_property
     def index(self) -> PeerIndex:
@@ -58,9 +64,9 @@ class PeerSet:
             return loaded(artefact, PeerIndex.from_bytes)
         knowledge = self.scope.knowledge
         return remembered(
-            ("index", self.recipe),
+            self.slot("index"),
             lambda: PeerIndex.of(stream_members(self.scope, ids), knowledge.statistics),
-            knowledge.recipe(),
+            (self.recipe, knowledge.recipe()),
         )
 
 

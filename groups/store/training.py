@@ -11,7 +11,7 @@ from django.utils import timezone
 from corpus.errors import InputError
 from corpus.files import local_copy
 from corpus.jobs.control import start_job
-from corpus.jobs.steps import report_progress
+from corpus.jobs.steps import report_progress, slow
 from corpus.models import Collection, Job, State, User
 from extraction.engine.analysis import Analysis
 from extraction.runs.analyses import stored_analyses
@@ -79,6 +79,7 @@ def trained_model(job: Job, inputs: Hierarchy, ids: list[int]) -> HierarchyModel
         )
 
 
+@slow
 def train(job: Job, _: list[None]) -> None:
     """If the inputs cannot be learned from, the page says why, and the last model stays in use."""
     collection = job.collection
