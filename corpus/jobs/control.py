@@ -101,7 +101,7 @@ def retry_job(job_id: int) -> None:
     """Run again what failed or was cancelled. What is done stays done."""
     job = Job.objects.select_for_update().get(pk=job_id)
     if job.can_retry:
-        job.batches.update(state=State.WAITING, attempts=0, error="")
+        job.batches.update(state=State.WAITING, attempts=0, interruptions=0, error="")
         job.state, job.failed, job.error, job.finished_at = State.WAITING, 0, "", None
         job.save()
         release_waiting(job.collection_id)

@@ -5,18 +5,34 @@ be safe to run twice. It may return the steps that follow, which run one after a
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db.models import Model
+from django.utils.module_loading import import_string
 
 from corpus.models import Batch, Job, State
 
 StepFunction = Callable[[Job, list[Any]], "Sequence[Step] | None"]
+F = TypeVar("F", bound=Callable[..., object])
 
 
 class Cancelled(Exception):
     pass
+
+
+def slow(function: F) -> F:
+    """Marks a step that may take minutes at a stretch, so that no spare process takes it on."""
+    vars(function)["is_slow"] = True
+    return function
+
+
+def is_slow(path: str) -> bool:
+    # A step that an upgrade has removed fails as soon as it is run.
+    with suppress(ImportError):
+        return hasattr(import_string(path), "is_slow")
+    return False
 
 
 @dataclass(frozen=True)

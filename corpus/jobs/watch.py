@@ -6,28 +6,36 @@ import secrets
 import socket
 import threading
 import time
+from datetime import timedelta
 
+from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
+from corpus.jobs.claiming import WORKER_NAME_VARIABLE, heartbeat_seconds
 from corpus.jobs.control import release_waiting
-from corpus.jobs.outcomes import try_again
-from corpus.jobs.waking import wake_workers
-from corpus.jobs.working import WORKER_NAME_VARIABLE, heartbeat_seconds
+from corpus.jobs.outcomes import resume, try_again
+from corpus.jobs.waking import SPARE_PROCESSES, wake_workers
 from corpus.models import Batch, Job, State, Worker
 from corpus.models.jobs import silent_since
 
 logger = logging.getLogger(__name__)
 
 
+def died_alone(batch: Batch) -> bool:
+    """Its process crashed or ran out of memory, while the rest of its worker went on."""
+    halfway = timezone.now() - timedelta(seconds=settings.JOB_SILENCE_SECONDS / 2)
+    return Worker.objects.filter(name=batch.worker, seen_at__gt=halfway).exists()
+
+
 def recover() -> None:
     for batch in Batch.objects.filter(state=State.RUNNING, heartbeat_at__lt=silent_since()):
-        try_again(batch, "The worker stopped while it was working on this.")
+        outcome = try_again if died_alone(batch) else resume
+        outcome(batch, "The worker stopped while it was working on this.")
     waiting = Job.objects.filter(state=State.WAITING).values_list("collection", flat=True)
     for collection_id in set(waiting):
         release_waiting(collection_id)
-    wake_workers()
 
 
 def watch(name: str, processes: int) -> None:
@@ -37,6 +45,7 @@ def watch(name: str, processes: int) -> None:
             if Worker.objects.update_or_create(name=name, defaults=fields)[1]:
                 Worker.objects.filter(seen_at__lt=silent_since()).delete()
             recover()
+            wake_workers(most=processes + SPARE_PROCESSES)
         except Exception as error:
             logger.warning("The job watcher will try again: %s", error)
             connection.close()
@@ -47,6 +56,10 @@ def start_watching(processes: int) -> str:
     name = os.environ[WORKER_NAME_VARIABLE] = f"{socket.gethostname()}-{secrets.token_hex(4)}"
     threading.Thread(target=watch, args=[name, processes], daemon=True).start()
     return name
+
+
+def is_alive_here() -> bool:
+    return Worker.objects.alive().filter(name__startswith=f"{socket.gethostname()}-").exists()
 
 
 @transaction.atomic

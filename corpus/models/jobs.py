@@ -77,6 +77,8 @@ class Batch(models.Model):
     stage = models.PositiveIntegerField(default=0)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     attempts = models.PositiveSmallIntegerField(default=0)
+    # Attempts that ended with the whole worker, and are not held against the batch.
+    interruptions = models.PositiveSmallIntegerField(default=0)
     claim = models.CharField(max_length=32, blank=True)
     worker = models.CharField(max_length=300, blank=True)
     heartbeat_at = models.DateTimeField(null=True)

@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from corpus.documents import IMPORT_JOB
 from corpus.jobs.control import start_job
+from corpus.jobs.steps import slow
 from corpus.models import Collection, Job
 from corpus.people.assignment import assign
 from corpus.people.authorships import Ledger
@@ -35,6 +36,7 @@ def on_documents_changed(collection: Collection, document_ids: list[int]) -> Non
         refresh(collection)
 
 
+@slow
 def work(job: Job, _: list[None]) -> None:
     refresh_people(job.collection)
 

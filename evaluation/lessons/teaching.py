@@ -8,7 +8,7 @@ from django.db import transaction
 
 from annotation.engine.gold_item import GoldItem
 from corpus.errors import InputError
-from corpus.jobs.steps import Step, report_progress
+from corpus.jobs.steps import Step, report_progress, slow
 from corpus.models import Document, Job
 from evaluation.gold.sources import as_gold, languages_in, read_gold
 from evaluation.learning.documents import adapt_ranker
@@ -32,6 +32,7 @@ MOST_ITEMS = 1000
 READ_AT_ONCE = 200
 
 
+@slow
 def teach(job: Job, _: list[None]) -> list[Step]:
     if not (lesson := Lesson.objects.filter(pk=job.params["lesson"]).first()):
         return []
@@ -132,7 +133,7 @@ def teach_contrast(lesson: Lesson, items: Sequence[GoldItem], progress: Progress
 
 def place(scope: Scope, items: Sequence[GoldItem]) -> list[Placed]:
     """Those whose group still exists, and gives them a peer."""
-    groups = scope.groups().filter(pk__in={item.peers.group_id for item in items if item.peers})
+    groups = scope.groups().filter(pk__in={item.peers.group_id or 0 for item in items if item.peers})
     peers = {group.pk: group_peers(scope, group).peers for group in groups}
     members = load_members(scope, {item.member_id or 0 for item in items})
     placed = [

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import Count
 
+from corpus.jobs.steps import slow
 from corpus.models import Document, Job
 from extraction.models import Phrase, PhraseUse, Result
 from extraction.runs.recipes import unchanged
@@ -39,6 +40,7 @@ def index_documents(job: Job, document_ids: list[int]) -> None:
         index_results(job.collection_id, list(results))
 
 
+@slow
 def count_phrases(job: Job, _: list[None]) -> None:
     """Writes only what has changed, which after one more document is a few rows."""
     uses = PhraseUse.objects.filter(collection=job.collection).values("key")

@@ -10,7 +10,7 @@ from corpus.documents import IMPORT_JOB
 from corpus.errors import InputError
 from corpus.files import local_copy
 from corpus.jobs.control import start_job
-from corpus.jobs.steps import Step
+from corpus.jobs.steps import Step, slow
 from corpus.models import Collection, Job, User
 from extraction.methods import Method, Settings, get_method
 from extraction.models import Run
@@ -83,6 +83,7 @@ def start_run(
     return run
 
 
+@slow
 def fit(job: Job, _: list[None]) -> list[Step]:
     run = Run.objects.filter(pk=job.params["run"]).first()
     if not run:

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from corpus.documents import IMPORT_JOB
 from corpus.jobs.control import start_job
-from corpus.jobs.steps import Step
+from corpus.jobs.steps import Step, slow
 from corpus.models import Authorship, Collection, Document, Job, State
 from corpus.people.refresh import PEOPLE_JOB
 from extraction.runs.recipes import lacking, recipe_of, unchanged
@@ -100,6 +100,7 @@ def start_fetching(collection: Collection) -> None:
         start_job(collection, "Fetch the sentence encoder", fetch, params, key=FETCH_JOB, link=link)
 
 
+@slow
 def fetch(job: Job, _: list[None]) -> None:
     if not encoder_version():
         store_encoder(job)

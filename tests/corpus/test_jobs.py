@@ -5,9 +5,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from corpus.jobs import outcomes
+from corpus.jobs.claiming import claim_batch
 from corpus.jobs.control import cancel_job, retry_job, start_job
 from corpus.jobs.watch import recover
-from corpus.jobs.working import claim_batch, run_batch, work_until_idle
+from corpus.jobs.working import run_batch, work_until_idle
 from corpus.models import Batch, Job, State, Worker
 from tests.corpus.job_steps import broken, noted, plan
 
@@ -92,7 +93,7 @@ def test_a_silent_batch_is_given_to_another_worker(collection):
 
 def test_attempts_are_capped(collection):
     job = start(collection, ["a"])
-    for _ in range(outcomes.ATTEMPTS_ALONE):
+    for _ in range(outcomes.INTERRUPTIONS + outcomes.ATTEMPTS_ALONE):
         assert claim_batch()
         fall_silent()
         recover()
