@@ -14,8 +14,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import psycopg
+
 # PostgreSQL refuses to run as root.
 POSTGRES_USER = "postgres" if os.geteuid() == 0 else None
+# As in docker-compose.yml.
+TUNING = "-c max_connections=200 -c shared_buffers=512MB -c random_page_cost=1.1 -c jit=off"
 
 
 def free_port() -> int:
@@ -35,27 +39,43 @@ def wait_for_port(port: int, seconds: float = 60) -> None:
             time.sleep(0.05)
 
 
+def postgres_program(name: str) -> str:
+    """Debian keeps the server's programs off the PATH."""
+    return str(max(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), default=name))
+
+
 class Postgres:
+    """A folder that was used before keeps its databases."""
+
     def __init__(self, folder: Path) -> None:
         self.folder, self.port = folder, free_port()
-        self.url = f"postgresql://postgres@127.0.0.1:{self.port}/postgres"
-        if POSTGRES_USER:
-            shutil.chown(folder, POSTGRES_USER)
-        self.call("initdb", "--auth=trust", "--username=postgres", "--locale=C.UTF-8", "--no-sync")
+        self.url = self.url_of("postgres")
+        if not (folder / "PG_VERSION").exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            if POSTGRES_USER:
+                shutil.chown(folder, POSTGRES_USER)
+            self.call("initdb", "--auth=trust", "-U", "postgres", "--locale=C.UTF-8", "--no-sync")
 
-    def call(self, program: str, *arguments: str) -> None:
-        # Debian keeps the server's programs off the PATH.
-        found = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{program}"))
-        command = [str(found[-1]) if found else program, "-D", str(self.folder), *arguments]
-        subprocess.run(command, check=True, user=POSTGRES_USER, cwd="/", stdout=subprocess.DEVNULL)
+    def url_of(self, database: str) -> str:
+        return f"postgresql://postgres@127.0.0.1:{self.port}/{database}"
+
+    def call(self, program: str, *arguments: str, check: bool = True) -> None:
+        command = [postgres_program(program), "-D", str(self.folder), *arguments]
+        subprocess.run(command, check=check, user=POSTGRES_USER, cwd="/", stdout=subprocess.DEVNULL)
+
+    def create(self, database: str, template: str = "template1") -> str:
+        with psycopg.connect(self.url, autocommit=True) as connection:
+            connection.execute(f"DROP DATABASE IF EXISTS {database} WITH (FORCE)")
+            connection.execute(f"CREATE DATABASE {database} TEMPLATE {template}")
+        return self.url_of(database)
 
     def start(self) -> None:
-        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder}"
-        self.call("pg_ctl", "start", "--wait", "-o", options, "-l", str(self.folder / "log"))
+        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} {TUNING}"
+        self.call("pg_ctl", "start", "-t", "600", "-o", options, "-l", str(self.folder / "log"))
 
     def stop(self) -> None:
         """As abruptly as a crash: the next start recovers from the log."""
-        self.call("pg_ctl", "stop", "--mode=immediate")
+        self.call("pg_ctl", "stop", "--mode=immediate", check=False)
 
 
 class Redis:
@@ -76,9 +96,9 @@ class Redis:
 
 
 @contextmanager
-def team_servers() -> Iterator[tuple[Postgres, Redis]]:
-    with TemporaryDirectory(prefix="kpsite-postgres-") as folder:
-        postgres, redis = Postgres(Path(folder)), Redis()
+def team_servers(folder: Path | None = None) -> Iterator[tuple[Postgres, Redis]]:
+    with TemporaryDirectory(prefix="kpsite-postgres-") as throwaway:
+        postgres, redis = Postgres(folder or Path(throwaway)), Redis()
         postgres.start()
         try:
             redis.start()

@@ -1,6 +1,10 @@
 """Starting Django, for the commands that need the database."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from corpus.errors import InputError
 
 
 def start_django() -> None:
@@ -10,15 +14,30 @@ def start_django() -> None:
     django.setup()
 
 
+@contextmanager
+def database_errors(failure: str = "cannot open the database") -> Iterator[None]:
+    from django.db import DatabaseError
+
+    try:
+        yield
+    except DatabaseError as error:
+        raise InputError(f"{failure}: {str(error).splitlines()[0]}") from error
+
+
 def open_database() -> None:
     """Start Django and bring the database up to date."""
     start_django()
     from django.core.management import call_command
-    from django.db import OperationalError
 
-    from corpus.errors import InputError
+    call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
-    try:
-        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-    except OperationalError as error:
-        raise InputError(f"cannot open the database: {str(error).splitlines()[0]}") from error
+
+def get_ready(url: str) -> str:
+    """What any web server does before it serves. Returns what to tell its operator."""
+    from corpus.invitations import first_account_path
+    from extraction.runs.refresh import catch_up
+
+    with database_errors():
+        catch_up()
+        path = first_account_path()
+    return f"Create the first account with this one-time link:\n  {url}{path}\n" if path else ""

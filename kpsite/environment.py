@@ -1,9 +1,11 @@
 """Settings that come from the environment. Each is checked, and a wrong one is named."""
 
+import json
 import os
 import secrets
 import tempfile
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -13,23 +15,42 @@ from platformdirs import user_data_path
 
 from corpus.errors import InputError
 
+PROCESSES = min(4, max(2, os.cpu_count() or 2))
+SHORTEST_KEY = 50
+USUAL_PORTS = {"http": 80, "https": 443}
+
 
 def home() -> Path:
     folder = Path(os.environ.get("KPSITE_HOME") or user_data_path("kpsite", appauthor=False))
     folder = folder.expanduser().resolve()
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with suppress(OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise InputError(f"KPSITE_HOME must be a folder that can be written to, not {folder}")
     return folder
 
 
-def whole_number(name: str, default: int, most: int) -> int:
+def secret(name: str) -> str:
+    """The variable or, as Docker's secrets come, the file that `name`_FILE points to."""
+    if not (path := os.environ.get(f"{name}_FILE")):
+        return os.environ.get(name, "")
+    try:
+        return Path(path).read_text().strip()
+    except OSError as error:
+        raise InputError(f"{name}_FILE: cannot read {path}: {error.strerror}") from error
+
+
+def whole_number(name: str, default: int, most: int, least: int = 1) -> int:
     value = os.environ.get(name) or str(default)
-    if not (value.isdecimal() and 1 <= int(value) <= most):
-        raise InputError(f"{name} must be a whole number from 1 to {most}, not {value!r}")
+    if not (value.isdecimal() and least <= int(value) <= most):
+        raise InputError(f"{name} must be a whole number from {least} to {most}, not {value!r}")
     return int(value)
 
 
 def secret_key(folder: Path) -> str:
-    if key := os.environ.get("KPSITE_SECRET_KEY"):
+    if key := secret("KPSITE_SECRET_KEY"):
+        if len(key) < SHORTEST_KEY:
+            raise InputError(f"KPSITE_SECRET_KEY must have at least {SHORTEST_KEY} characters")
         return key
     path = folder / "secret_key"
     if not path.exists():
@@ -37,31 +58,57 @@ def secret_key(folder: Path) -> str:
         with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
             draft.write(secrets.token_urlsafe(50))
             draft.flush()
+            os.fsync(draft.fileno())
             os.link(draft.name, path)
     return path.read_text()
 
 
+def port() -> int:
+    return whole_number("KPSITE_PORT", 8000, most=65535)
+
+
 def public_url() -> str:
-    url = os.environ.get("KPSITE_PUBLIC_URL", "").rstrip("/")
-    parts = urlsplit(url)
-    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
-        raise InputError(
-            f"KPSITE_PUBLIC_URL must look like https://phrases.example.org, not {url!r}"
-        )
-    return url
+    """Spelt as a browser spells it in the Origin header, with which it is compared."""
+    if not (url := os.environ.get("KPSITE_PUBLIC_URL", "").strip().rstrip("/")):
+        return ""
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        has_more = parts.path or parts.query or parts.fragment or parts.username
+        if parts.scheme in USUAL_PORTS and parts.hostname and not has_more:
+            host = parts.hostname.encode("idna").decode()
+            number = "" if parts.port in (None, USUAL_PORTS[parts.scheme]) else f":{parts.port}"
+            return f"{parts.scheme}://{f'[{host}]' if ':' in host else host}{number}"
+    raise InputError(f"KPSITE_PUBLIC_URL must look like https://phrases.example.org, not {url!r}")
 
 
-def database(folder: Path) -> dict[str, Any]:
-    url = os.environ.get("DATABASE_URL")
+def storage() -> dict[str, Any]:
+    """The entry of Django's STORAGES that holds uploads."""
+    if not (text := secret("KPSITE_STORAGE")):
+        return {"BACKEND": "django.core.files.storage.FileSystemStorage"}
+    with suppress(ValueError, LookupError, TypeError, AttributeError, ImportError):
+        entry = json.loads(text)
+        if find_spec(entry["BACKEND"].rpartition(".")[0]):
+            return entry
+    raise InputError('KPSITE_STORAGE must be JSON with an installed "BACKEND", and its "OPTIONS"')
+
+
+def database(folder: Path, url: str) -> dict[str, Any]:
     if not url:
         return sqlite(folder / "kpsite.sqlite3")
     if not url.startswith(("postgres://", "postgresql://", "sqlite:///")):
         raise InputError("DATABASE_URL must start with postgresql:// or sqlite:///")
     try:
-        config = dict(dj_database_url.parse(url, conn_max_age=60, conn_health_checks=True))
+        config: dict[str, Any] = dict(
+            dj_database_url.parse(url, conn_max_age=60, conn_health_checks=True)
+        )
     except ValueError as error:
         raise InputError("DATABASE_URL is not a valid URL; percent-encode its password") from error
-    return sqlite(Path(str(config["NAME"]))) if url.startswith("sqlite") else config
+    if url.startswith("sqlite"):
+        return sqlite(Path(str(config["NAME"])))
+    if not config["NAME"]:
+        raise InputError("DATABASE_URL must end with the database's name")
+    config.setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
+    return config
 
 
 def sqlite(path: Path) -> dict[str, Any]:
@@ -80,7 +127,7 @@ def sqlite(path: Path) -> dict[str, Any]:
 
 def broker(folder: Path) -> tuple[str, dict[str, Any]]:
     """Celery's broker URL and transport options."""
-    if url := os.environ.get("CELERY_BROKER_URL"):
+    if url := secret("CELERY_BROKER_URL"):
         if not url.startswith(("redis://", "rediss://")):
             raise InputError("CELERY_BROKER_URL must start with redis:// or rediss://")
         return url, {"socket_connect_timeout": 1, "max_retries": 1, "interval_start": 0}
@@ -89,6 +136,5 @@ def broker(folder: Path) -> tuple[str, dict[str, Any]]:
     return "filesystem://localhost", {
         "data_folder_in": str(queue),
         "data_folder_out": str(queue),
-        "control_folder": str(queue / "control"),
         "polling_interval": 0.1,
     }

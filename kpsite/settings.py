@@ -2,6 +2,8 @@ import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from django.http.request import split_domain_port
+
 from kpsite import environment
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -14,12 +16,19 @@ PUBLIC_URL = environment.public_url()
 SHARED_URL = PUBLIC_URL or os.environ.get("KPSITE_NETWORK_URL", "")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
-    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
+    ALLOWED_HOSTS.append(split_domain_port(urlsplit(PUBLIC_URL).netloc)[0])
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 elif SHARED_URL:
     # Colleagues may know this machine by any name, and no link is built from the Host header.
     ALLOWED_HOSTS = ["*"]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
+USES_HTTPS = PUBLIC_URL.startswith("https://")
+# kpsite itself speaks only HTTP, so an HTTPS address means that a proxy stands before it.
+PROXIES = environment.whole_number("KPSITE_PROXIES", int(USES_HTTPS), least=0, most=9)
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = USES_HTTPS
+SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc or None
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 * USES_HTTPS
+# These ask for HSTS on subdomains and in browsers' lists, which would bind the owner's other sites.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 SESSION_COOKIE_NAME = "kpsite_session"
 CSRF_COOKIE_NAME = "kpsite_csrf"
 
@@ -33,6 +42,7 @@ INSTALLED_APPS = [
     "django.forms",
     "axes",
     "django_htmx",
+    "ninja",
     "template_partials",
     "corpus",
     "extraction",
@@ -42,6 +52,7 @@ INSTALLED_APPS = [
     "kpsite",
 ]
 MIDDLEWARE = [
+    "kpsite.proxy.behind_proxy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -51,6 +62,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "kpsite.api.errors.ErrorShapeMiddleware",
     "kpsite.middleware.SiteMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
@@ -77,9 +89,13 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "corpus.views.forms.FormRenderer"
 
-DATABASES = {"default": environment.database(KPSITE_HOME)}
+DATABASES = {"default": environment.database(KPSITE_HOME, environment.secret("DATABASE_URL"))}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 MEDIA_ROOT = KPSITE_HOME / "files"
+STORAGES = {
+    "default": environment.storage(),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 FILE_UPLOAD_PERMISSIONS = 0o600
 DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
@@ -119,10 +135,17 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 # A child forked after OpenMP has started dies.
 CELERY_WORKER_POOL_START_METHOD = "spawn"
-# The embedded broker has one consumer, which would pause for seconds whenever it reached a limit.
-CELERY_WORKER_PREFETCH_MULTIPLIER = 0 if CELERY_BROKER_URL.startswith("filesystem") else 1
+if CELERY_BROKER_URL.startswith("filesystem"):
+    CELERY_BROKER_TRANSPORT = "corpus.jobs.folder_broker:Transport"
+    # It has one consumer, which would pause for seconds whenever it reached a limit.
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+else:
+    # A message counts against its worker until it is done, so a busy one takes none from the idle.
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+    CELERY_TASK_ACKS_LATE = True
+    CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
 WORKER_PROCESSES = environment.whole_number(
-    "KPSITE_WORKER_PROCESSES", min(4, max(2, os.cpu_count() or 2)), most=256
+    "KPSITE_WORKER_PROCESSES", environment.PROCESSES, most=256
 )
 # A batch, or a worker, that has been silent for this long is taken to be dead.
 JOB_SILENCE_SECONDS = environment.whole_number("KPSITE_JOB_SILENCE_SECONDS", 30, most=3600)

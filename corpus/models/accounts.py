@@ -1,9 +1,13 @@
 """Who may work where: accounts, collections, memberships and invitations."""
 
+from typing import Any
+
 from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
 from django.db.models.functions import Lower
 from django.urls import reverse
+
+from corpus.files import dropping_files
 
 
 class Role(models.IntegerChoices):
@@ -51,6 +55,10 @@ class Collection(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("collection", args=[self.pk])
+
+    def delete(self, *args: Any, **options: Any) -> tuple[int, dict[str, int]]:
+        with dropping_files():
+            return super().delete(*args, **options)
 
     @property
     def collection(self) -> "Collection":

@@ -4,6 +4,8 @@ from kpsite.boot import start_django
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    # With no options of its own, it passes all of Django's on, --help included.
+    parser.prefix_chars = "\0"
     parser.add_argument("arguments", nargs=argparse.REMAINDER, metavar="...")
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from kpsite import environment, network
-from kpsite.boot import open_database
+from kpsite.boot import get_ready, open_database
 
 LOOPBACK = "127.0.0.1"
 WEB_THREADS = 8
@@ -51,28 +51,29 @@ def supervised_worker() -> Iterator[None]:
 
 
 def run(args: argparse.Namespace) -> None:
-    listener = network.listen(args.host, environment.whole_number("KPSITE_PORT", 8000, most=65535))
+    listener = network.listen(args.host, environment.port())
     url = network.url_of(listener, args.host)
     if args.host != LOOPBACK:
         os.environ["KPSITE_NETWORK_URL"] = url
     open_database()
     import waitress
 
-    from corpus.invitations import first_account_path
-    from extraction.runs.refresh import catch_up
     from kpsite.demo import load_demo
     from kpsite.wsgi import application
 
     if args.demo:
         load_demo()
-    catch_up()
-    server = waitress.create_server(
-        application, sockets=[listener], threads=WEB_THREADS, max_request_body_size=LARGEST_REQUEST
-    )
     url = environment.public_url() or url
+    first_steps = get_ready(url)
+    server = waitress.create_server(
+        application,
+        sockets=[listener],
+        threads=WEB_THREADS,
+        max_request_body_size=LARGEST_REQUEST,
+        # `kpsite.proxy` decides how far to trust them.
+        clear_untrusted_proxy_headers=False,
+    )
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with supervised_worker():
-        print(f"kpsite is running at {url}/ (Ctrl-C stops it)", flush=True)
-        if path := first_account_path():
-            print(f"Create the first account with this one-time link:\n  {url}{path}", flush=True)
+        print(f"kpsite is running at {url}/ (Ctrl-C stops it)\n{first_steps}", end="", flush=True)
         server.run()

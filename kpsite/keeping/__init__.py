@@ -1,0 +1,1 @@
+"""Backups, and upgrades that can be taken back."""
