@@ -27,6 +27,7 @@ TESTED = ("semeval2010", "krapivin", "inspec")
 FRENCH = ("wikinews_fr", "taln_fr")
 NEVER_TRAINED_ON = ("citeulike180", "wiki20")
 EVERY_SPLIT = ("train", "dev", "test", None)
+LEFT_OUT_TESTED = 250
 SCORE_BANDS = (0, 0.1, 0.2, 0.4, 0.6, 0.8, 1)
 HEADER = ("corpus", "documents", "method", "F1@5", "F1@10", "F1@15")
 Prediction = dict[str, Any]
@@ -73,10 +74,10 @@ def left_out(most: int) -> Iterator[Row]:
     """Neither the network nor the statistics see the corpus. The tagger has read its text."""
     from extraction.ranker.training.model import train_model
 
-    corpora = {name: read_corpus(FOLDER, name)[:most] for name in CORPORA}
-    for name, records in corpora.items():
-        model = train_model({other: corpora[other] for other in CORPORA if other != name}, seed=0)
-        found = []
+    corpora = {name: read_corpus(FOLDER, name) for name in CORPORA}
+    for name in CORPORA:
+        others = {other: corpora[other][:most] for other in CORPORA if other != name}
+        model, records, found = train_model(others, seed=0), corpora[name][:LEFT_OUT_TESTED], []
         for record in records:
             document = Document(record, "en")
             keyphrases = list_keyphrases(document, model.score(document).scores, Settings())

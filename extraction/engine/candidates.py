@@ -70,7 +70,11 @@ class Candidates:
         """The candidate that each is without its last word, and without its first; or -1."""
         by_place = np.full((len(self.tokens) + 1, LONGEST_PHRASE + 1), -1, np.int32)
         by_place[self.starts, self.stops - self.starts] = self.owners
-        return by_place[self.firsts, self.lengths - 1], by_place[self.firsts + 1, self.lengths - 1]
+        firsts, rest = self.firsts, self.lengths - 1
+        # A connector goes with the word that is taken away.
+        is_stop = np.append(self.tokens.is_stop, False)
+        head, tail = (rest - ((rest > 1) & is_stop[at]) for at in (firsts + rest - 1, firsts + 1))
+        return by_place[firsts, head], by_place[firsts + self.lengths - tail, tail]
 
     def count(self, chosen: Flags) -> Indexes:
         """For each candidate, how many of its occurrences are chosen."""

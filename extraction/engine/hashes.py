@@ -4,6 +4,7 @@ The hash of a key is a polynomial over those of its words. That of two keys side
 follows from the two hashes, whether a hyphen or a space joined the words.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import blake2b
 from struct import pack
@@ -27,7 +28,7 @@ def _hash_and_shift(key: str) -> bytes:
     return pack("2Q", total, shift)
 
 
-def hash_keys(keys: tuple[str, ...] | list[str]) -> tuple[Hashes, Hashes]:
+def hash_keys(keys: Sequence[str]) -> tuple[Hashes, Hashes]:
     """Each key's hash, and the factor for the hash of whatever stands before it."""
     hashes, shifts = np.frombuffer(b"".join(map(_hash_and_shift, keys)), np.uint64).reshape(-1, 2).T
     return hashes, shifts

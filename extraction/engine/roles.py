@@ -13,7 +13,7 @@ from extraction.text.word_classes import WordClass
 
 # Below a half, because a phrase that the tagger doubts can still be ranked down, but one that it
 # leaves out is lost.
-LEAST_PROBABILITY = 0.3
+LEAST_PROBABILITY = 0.2
 
 
 @dataclass(frozen=True)
@@ -38,16 +38,26 @@ def find_roles(tokens: Tokens, probabilities: NDArray[np.float32], barred: Flags
     noun, modifier = noun + term, modifier + term
     letter, version = _letters_and_versions(tokens)
     letter, version = letter & ~barred, version & ~barred & before(word)
+    activity = word & _ends_phrase_in_ing(tokens) & before(word & (modifier > 0.5))
     may_modify = word & (modifier > LEAST_PROBABILITY)
+    # "Partially observable" modifies as one word does.
+    describes = probabilities[WordClass.ADJECTIVE] + probabilities[WordClass.PARTICIPLE] > 0.5
+    may_modify |= word & (probabilities[WordClass.ADVERB] > 0.5) & after(describes & tokens.joined)
     return Roles(
         usable=word | letter | version,
         connector=tokens.among(CONNECTORS.get(tokens.language, ())) & ~barred,
-        modifier=may_modify | letter | version,
+        modifier=may_modify | activity | letter | version,
         first=may_modify | letter,
-        last=word & (noun > LEAST_PROBABILITY) | letter | version,
+        last=word & (noun > LEAST_PROBABILITY) | activity | letter | version,
         likely_modifier=word & (modifier > 0.5),
         likely_noun=word & (noun > 0.5),
     )
+
+
+def _ends_phrase_in_ing(tokens: Tokens) -> Flags:
+    """As in "remote sensing," where no object follows to make a verb of it."""
+    gerunds = tokens.among({word for word in tokens.folded if word.endswith("ing")})
+    return gerunds & tokens.joined & ~after(tokens.joined & ~tokens.among({"and", "is", "of"}))
 
 
 def _letters_and_versions(tokens: Tokens) -> tuple[Flags, Flags]:

@@ -22,8 +22,11 @@ def fingerprints(record: Record) -> set[int]:
 
 
 def _opening(text: str) -> str:
-    plain = unicodedata.normalize("NFKC", text[: 20 * LETTERS]).casefold()
-    return _NOT_A_LETTER.sub("", plain)[:LETTERS]
+    for reach in (2 * LETTERS, 20 * LETTERS):
+        letters = _NOT_A_LETTER.sub("", unicodedata.normalize("NFKC", text[:reach]).casefold())
+        if len(letters) > LETTERS or len(text) <= reach:
+            break
+    return letters[:LETTERS]
 
 
 @cache

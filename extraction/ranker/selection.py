@@ -9,10 +9,16 @@ from numpy.typing import NDArray
 from extraction.engine.document import Document
 from extraction.text.languages import stop_words
 from extraction.text.stemmers import root
+from extraction.text.tokens import Flags
+from extraction.text.vocabulary import Shape
 
 # Of two phrases, one inside the other, only the better is kept if the shorter has less than this
 # share of its occurrences to itself.
 INDEPENDENT = 0.25
+# A word that ends its noun phrase more seldom than this is a modifier: "neural", "black-box".
+SELDOM = 0.2
+# Several words that only occur inside longer phrases are listed if they are at least this likely.
+LIKELY_PIECE = 0.1
 FEWEST, MOST = 3, 30
 # The share of an indexer's keyphrases that are among the candidates at all.
 FINDABLE = 0.75
@@ -22,10 +28,9 @@ FINDABLE = 0.75
 def _gist(key: str, language: str) -> str:
     """The same for "data set" and "dataset", or for "service quality" and "quality of service"."""
     words = key.split(" ")
-    if len(words) == 1:
-        return key
-    stems = sorted(root(word, language) for word in words if word not in stop_words(language))
-    return " ".join(stems) if len(stems) > 1 else key
+    content = [word for word in words if word not in stop_words(language)]
+    # Without its stop word, "vitamin A" or "e-mail" would be taken for another phrase.
+    return " ".join(sorted(root(word, language) for word in (content if content[1:] else words)))
 
 
 def distinct(
@@ -44,11 +49,24 @@ def distinct(
 def select(document: Document, scores: NDArray) -> Iterator[int]:
     """Candidates, best first, without variants and fragments of better ones."""
     candidates = document.candidates
-    order = np.argsort(-scores, kind="stable").tolist()
+    ranked = np.argsort(-scores, kind="stable")
+    order = ranked[~_is_fragment(document, scores)[ranked]].tolist() or ranked[:1].tolist()
     overlaps = _Overlaps(document)
     for place in distinct(map(candidates.key, order), document.acronym_keys, document.language):
         if overlaps.admit(order[place]):
             yield order[place]
+
+
+def _is_fragment(document: Document, chances: NDArray) -> Flags:
+    """Bare modifiers, and pieces of longer phrases. A name or an acronym can always stand alone."""
+    candidates = document.candidates
+    lasts, counts = candidates.stops - 1, candidates.counts
+    named = 2 * candidates.count(document.tokens.shapes[lasts] >= Shape.UPPER) > counts
+    ends_in_noun = 2 * candidates.count(document.roles.likely_noun[lasts]) > counts
+    single = candidates.lengths == 1
+    modifier = candidates.count(candidates.closes & candidates.sound) < SELDOM * counts
+    piece = (candidates.whole_counts == 0) & (single | (chances < LIKELY_PIECE))
+    return ~named & (modifier & (single | ~ends_in_noun) | piece)
 
 
 class _Overlaps:

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from extraction.text.gaps import Gap
 from extraction.text.languages import DATA
 from extraction.text.lexicon import english_tags
+from extraction.text.plurals import singular
 from extraction.text.tokens import Tokens
 from extraction.text.vocabulary import REMEMBERED_WORDS
 from extraction.text.word_classes import CLASSES, classes_by_rule
@@ -28,8 +29,11 @@ def clues(folded: str) -> tuple[str, str, str, str]:
     """What the tagger knows of a word. A compound takes after its last part."""
     head, _, word = folded.rpartition("-")
     tags = english_tags()
-    stem = tags.get(word[:-1], "") if word.endswith("s") else ""
-    return word, f"-{word[-3:]}", f"{'+' if head else '='}{word[-2:]}", f"{tags.get(word)}/{stem}"
+    stem = singular(word)
+    # The lexicon has one tag a word, but "hunted" shows that the noun "hunt" is a verb too.
+    past = tags.get(f"{stem.removesuffix('e')}ed") or tags.get(f"{stem}{stem[-1:]}ed")
+    entry = f"{tags.get(word)}/{tags.get(stem) if stem != word else ''}/{past}"
+    return word, f"-{word[-3:]}", f"{'+' if head else '='}{word[-2:]}", entry
 
 
 def setting_rows(tokens: Tokens) -> NDArray[np.intp]:

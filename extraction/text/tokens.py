@@ -1,10 +1,11 @@
 """The tokeniser. A text becomes arrays, so that later stages need no loop over its words."""
 
 import re
-from collections.abc import Container
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
+from itertools import count, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,9 +68,17 @@ class Tokens:
     def word_keys(self) -> list[str]:
         return [self.keys[i] for i in self.ids.tolist()]
 
-    def among(self, words: Container[str]) -> Flags:
+    @cached_property
+    def _by_folded(self) -> tuple[dict[str, int], Indexes]:
+        numbers, ids = _number(self.folded)
+        return numbers, ids[self.ids]
+
+    def among(self, words: Iterable[str]) -> Flags:
         """For each token, whether its folded form is one of these."""
-        return np.fromiter(map(words.__contains__, self.folded), bool, len(self.folded))[self.ids]
+        numbers, ids = self._by_folded
+        wanted = np.zeros(len(numbers), bool)
+        wanted[[numbers[word] for word in words if word in numbers]] = True
+        return wanted.take(ids)
 
     def span(self, first: int, stop: int) -> Span:
         return int(self.starts[first]), int(self.ends[stop - 1])
@@ -92,13 +101,14 @@ def tokenise(text: str, language: str = "en", title_length: int = 0) -> Tokens:
     offsets = np.cumsum(np.fromiter(map(len, pieces), np.intp, len(pieces)))
     starts, ends = offsets[:-1:2], offsets[1::2]
     written, ids = _number(pieces[1::2])
-    spellings = _mend_all(written, language)
+    spellings = _mend_all(list(written), language)
     words = list(map(describe, spellings, repeat(language)))
     folded, keys, traits = zip(*words, strict=True) if words else ((), (), ())
     shapes, listed, abbreviated, dotted = (
         np.frombuffer(b"".join(traits), np.uint8).reshape(-1, 4).T[:, ids]
     )
-    gaps = np.frombuffer(bytearray(map(classify, pieces[:-1:2])), np.uint8)
+    between, gap_ids = _number(pieces[:-1:2])
+    gaps = np.frombuffer(bytes(map(classify, between)), np.uint8).take(gap_ids)
     if words:
         gaps[0] = Gap.PARAGRAPH
         _settle_full_stops(gaps, shapes, abbreviated, dotted)
@@ -117,18 +127,18 @@ def after(values: NDArray, fill: int = 0) -> NDArray:
     return np.concatenate((values[1:], np.full(min(1, len(values)), fill, values.dtype)))
 
 
-def _number(words: list[str]) -> tuple[list[str], Indexes]:
-    distinct = list(dict.fromkeys(words))
-    numbers = dict(zip(distinct, range(len(distinct)), strict=True))
-    return distinct, np.fromiter(map(numbers.__getitem__, words), np.intp, len(words))
+def _number(words: Sequence[str]) -> tuple[dict[str, int], Indexes]:
+    """Numbers the distinct words in order, and gives each word's number."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    return numbers, np.fromiter(map(numbers.__getitem__, words), np.intp, len(words))
 
 
 def _mend_all(written: list[str], language: str) -> list[str]:
     whole = "".join(written)
     if whole.isascii() and whole.isprintable():
         return written
-    seen = set(map(fold, written))
-    return [w if w.isascii() and w.isalnum() else mend(w, language, seen) for w in written]
+    seen = () if whole.isprintable() else set(map(fold, written))
+    return [w if w.isascii() and w.isprintable() else mend(w, language, seen) for w in written]
 
 
 def _settle_full_stops(

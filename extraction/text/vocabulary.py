@@ -8,10 +8,9 @@ from typing import NamedTuple
 from extraction.text.gaps import is_abbreviation
 from extraction.text.keys import word_key
 from extraction.text.languages import stop_words
-from extraction.text.words import fold
+from extraction.text.words import LONGEST_WORD, fold
 
 REMEMBERED_WORDS = 2**16
-LONGEST_WORD = 50
 
 
 class Shape(IntEnum):

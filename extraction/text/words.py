@@ -8,6 +8,8 @@ from functools import cache
 from extraction.text.languages import ELIDING
 from extraction.text.lexicon import english_tags
 
+LONGEST_WORD = 50
+
 # `\w` leaves out combining accents and the soft hyphen, which belong to the word around them.
 _LETTERS = r"[^\W_]++(?:[\u0300-\u036f\u00ad]++[^\W_]*+)*+"
 _LINE_END = r"[ \t]*+(?:\r\n?|\n)[ \t]*+"
@@ -50,7 +52,8 @@ def word_pattern(language: str) -> re.Pattern[str]:
         start="" if elides else r"(?<!\w['’](?=[sS]\b))",
         apostrophe="" if elides else r"| ['’] (?![sS]\b)",
     )
-    return re.compile(f"({pattern})", re.VERBOSE)
+    # Most words are plain, and trying that first halves the time.
+    return re.compile(rf"(?=[\w.]) ( [a-z]{{2,}}+ (?=[ ,)\n]) | {pattern} )", re.VERBOSE)
 
 
 def fold(word: str) -> str:
@@ -66,6 +69,8 @@ def mend(word: str, language: str, seen: Container[str] = ()) -> str:
     `seen` holds the folded words of the same text, which show whether a hyphen at a line end is
     the word's own ("real-time") or the typesetter's ("re-charge").
     """
+    if len(word) > 4 * LONGEST_WORD:
+        return _WRAP.sub("", word)
     head, *rest = _WRAP.split(word.translate(_LIGATURES) if "\u00ad" not in word else word)
     for hyphen, tail in zip(rest[::2], rest[1::2], strict=True):
         keep = hyphen != "\u00ad" and _owns_hyphen(head, tail, language, seen)

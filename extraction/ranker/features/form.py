@@ -23,12 +23,17 @@ _WORDS_AFTER = {
     "and": {"and", "or"},
     "is": {"is", "are", "has", "have"},
 }
+_SENTENCE_WORDS = {
+    "claim": {"we", "our", "paper", "article", "propose", "proposed", "presented", "describes"},
+    "result": {"results", "experiments", "show", "shown", "compared", "than", "outperforms"},
+}
 
 
 def spelling(layout: Layout) -> Columns:
     tokens, candidates = layout.tokens, layout.candidates
     firsts, lasts, lengths = candidates.firsts, layout.lasts, candidates.lengths
-    keys = [tokens.keys[word] for word in layout.word_spellings.tolist()]
+    words = layout.filled.sum(axis=0)
+    keys = layout.word_keys
     letters = np.fromiter(map(len, keys), np.float32, len(keys))
     compound = np.array([" " in key for key in keys])
     plural = np.array(
@@ -41,8 +46,9 @@ def spelling(layout: Layout) -> Columns:
     )
     odd = np.concatenate(([0], np.cumsum(~tokens.is_word)))
     return {
-        **{f"length_{length}": lengths == length for length in range(1, 5)},
-        "has_connector": layout.filled.sum(axis=0) < lengths,
+        **{f"length_{length}": words == length for length in range(1, 5)},
+        # English seldom puts "of" in a term. French makes with "de" what English makes with a space.
+        "has_connector": (words < lengths) & (tokens.language == "en"),
         "has_letter_or_number": odd[lasts + 1] > odd[firsts],
         "letters": np.log(layout.mean(letters)),
         "last_letters": np.log(letters[layout.slots[-1]]),
@@ -77,6 +83,8 @@ def grammar(layout: Layout) -> Columns:
         "sound": layout.share(candidates.sound),
         "opens": layout.share(candidates.opens),
         "closes": layout.share(candidates.closes),
+        "first_opens": candidates.opens[candidates.bounds[:-1]],
+        "first_closes": candidates.closes[candidates.bounds[:-1]],
         "whole": candidates.whole_counts / layout.counts,
     }
 
@@ -112,6 +120,12 @@ def function_words(layout: Layout) -> Columns:
     for name, words in _WORDS_AFTER.items():
         followed = after(tokens.among(words) & tokens.joined)
         columns[f"before_{name}"] = layout.share(followed[candidates.stops - 1])
+    sentences = tokens.sentences[candidates.starts]
+    in_lead = candidates.starts < layout.lead_end
+    for name, words in _SENTENCE_WORDS.items():
+        has_word = np.bincount(tokens.sentences, tokens.among(words)) > 0
+        columns[f"in_{name}"] = layout.share(has_word[sentences])
+        columns[f"in_leading_{name}"] = layout.total(has_word[sentences] & in_lead) > 0
     return columns
 
 

@@ -54,7 +54,7 @@ def word_record(layout: Layout, statistics: Statistics) -> Columns:
 def _meaning(layout: Layout, rarity: NDArray) -> Columns:
     """How near the phrase is, in meaning, to the title, the lead and the whole text."""
     document, content = layout.document, layout.document.is_content
-    vectors = word_vectors(layout.tokens)[layout.word_spellings]
+    vectors = word_vectors(layout.word_keys, layout.word_hashes)
     phrases = vectors[layout.slots[0]]
     for slot, filled in zip(layout.slots[1:], layout.filled[1:], strict=True):
         phrases[filled] += vectors[slot[filled]]

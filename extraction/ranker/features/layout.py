@@ -46,10 +46,9 @@ class Layout:
     def word_hashes(self) -> Hashes:
         return self._words[0]
 
-    @property
-    def word_spellings(self) -> Indexes:
-        """For each word, one of its entries in `Tokens.spellings`."""
-        return self._words[1]
+    @cached_property
+    def word_keys(self) -> list[str]:
+        return [self.tokens.keys[spelling] for spelling in self._words[1].tolist()]
 
     @cached_property
     def words(self) -> Indexes:

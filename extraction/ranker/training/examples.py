@@ -89,6 +89,9 @@ def _views(
         yield "pasted", replace(record, title="", abstract="", body=pasted)
     if record.abstract and record.body and random.random() < 3 * FEW_DOCUMENTS / corpus_size:
         yield "abstract", replace(record, body="")
+    if random.random() < FEW_DOCUMENTS / corpus_size:
+        sentences = (record.abstract or record.body).split(". ")[: random.integers(1, 4)]
+        yield "opening", replace(record, title="", abstract="", body=f"{'. '.join(sentences)}.")
 
 
 def _example(

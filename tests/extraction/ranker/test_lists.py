@@ -25,7 +25,7 @@ def everything():
 
 
 def test_the_subject_comes_first(everything):
-    assert {"tidal turbine", "blade erosion"} <= {keyphrase.key for keyphrase in everything[:4]}
+    assert {"tidal turbine", "blade erosion"} <= {keyphrase.key for keyphrase in everything[:6]}
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,7 @@ from extraction.text.detection import detect_language
         ("ja", "パン屋は夜明けに開きます。"),
         (
             "zh",
-            "本课程介绍 Python 和 machine learning 的基础知识，并讲解如何用 deep learning 解决问题。",
+            "本课程介绍 Python 和 machine learning ，并讲解如何用 deep learning 解决问题。",
         ),
     ],
 )

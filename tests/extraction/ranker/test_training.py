@@ -1,0 +1,33 @@
+import numpy as np
+
+from corpus.readers.record import Record
+from extraction.engine.document import Document
+from extraction.ranker.statistics import Count
+from extraction.ranker.training.counting import add_up
+from extraction.ranker.training.examples import examples, tally_of
+from extraction.ranker.training.model import feature_names, train_model
+
+METALS = ["copper", "iron", "silver", "steel", "bronze", "zinc", "nickel", "gold", "chrome"]
+
+
+def story(metal):
+    text = f"The red barn is near the old bridge, and it has a {metal} roof."
+    return Record(abstract=text, keyphrases=[f"{metal} roofs"])
+
+
+CORPORA = {"a": list(map(story, METALS[:4])), "b": list(map(story, METALS[4:8]))}
+
+
+def test_no_example_sees_its_own_gold():
+    tallies = {name: list(map(tally_of, records)) for name, records in CORPORA.items()}
+    statistics = add_up(tallies["a"] + tallies["b"])
+    column = feature_names(statistics).index("gold_elsewhere")
+    assert statistics.phrases.counts[:, Count.GOLD].sum() == 8
+    assert not any(row.features[:, column].any() for row in examples(CORPORA, tallies, seed=0))
+
+
+def test_training_learns_the_labels_and_repeats_by_seed():
+    document = Document(story(METALS[8]))
+    first, second = (train_model(CORPORA, seed=1).score(document).logits for _ in range(2))
+    assert np.array_equal(first, second)
+    assert document.candidates.phrase(first.argmax()) == "chrome roof"
