@@ -29,8 +29,12 @@ def read_files(
     files: Iterable[Source | Path | str],
     choices: Choices | None = None,
     survey: Survey | None = None,
+    needs_text: bool = True,
 ) -> Items:
-    """The records of files, folders and archives, in order. Bad input is yielded, not raised."""
+    """The records of files, folders and archives, in order. Bad input is yielded, not raised.
+
+    Without `needs_text` an id is enough, as in a file that holds only gold.
+    """
     with ExitStack() as cleanup:
         sources = []
         for found in unbundle(files, cleanup):
@@ -39,7 +43,7 @@ def read_files(
             else:
                 sources.append(found)
         texts, answers = _part_texts_from_answers(sources)
-        reader = _Reader(choices or {}, survey, answers, _ids(texts))
+        reader = _Reader(choices or {}, survey, answers, _ids(texts), needs_text)
         for done, source in enumerate(texts):
             if survey:
                 survey.files_read, survey.files = done, len(texts)
@@ -72,6 +76,7 @@ class _Reader:
     survey: Survey | None
     answers: Answers
     ids: dict[str, str]
+    needs_text: bool
 
     def read(self, source: Source) -> Items:
         try:
@@ -88,6 +93,7 @@ class _Reader:
     def _records(self, source: Source, file_format: Format) -> Items:
         empty = True
         unmapped_sheets = set()
+        needed = TEXT_FIELDS if self.needs_text else TEXT_FIELDS | {"id"}
         for row in file_format.read(source):
             empty = False
             if isinstance(row, Refusal):
@@ -96,7 +102,7 @@ class _Reader:
             if self.survey is not None:
                 self.survey.note(row, self.choices)
             name = f"{source.name}, sheet {row.sheet}" if row.sheet else source.name
-            if not file_format.fixed_columns or TEXT_FIELDS & map_columns(row, self.choices).keys():
+            if not file_format.fixed_columns or needed & map_columns(row, self.choices).keys():
                 yield self._record(row, source, name)
             elif row.sheet not in unmapped_sheets:
                 unmapped_sheets.add(row.sheet)
@@ -109,7 +115,7 @@ class _Reader:
             if not row.line:
                 row.cells = {"id": self.ids[source.name][-limits.ID_CHARACTERS :]} | row.cells
                 row.cells |= self.answers.cells_for(source)
-            return to_record(row, name, self.choices)
+            return to_record(row, name, self.choices, self.needs_text)
         except Exception as error:
             stub = isinstance(error, NoText) and row.line > 0
             return Refusal(name, row.line, explain(error), aside=stub)

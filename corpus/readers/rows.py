@@ -21,7 +21,7 @@ class NoText(InputError):
     """Reference managers export empty stubs, so such a record is no fault of its file."""
 
 
-def to_record(row: Row, file: str, choices: Choices) -> Record:
+def to_record(row: Row, file: str, choices: Choices, needs_text: bool = True) -> Record:
     mapping = map_columns(row, choices)
 
     def each(name: str, clean: Callable[[Any], T]) -> Iterator[T]:
@@ -50,13 +50,13 @@ def to_record(row: Row, file: str, choices: Choices) -> Record:
     )
     if ids := first("author_ids", as_text, ""):
         record.authors = with_ids(record.authors, ids)
-    return finish(record)
+    return finish(record, needs_text)
 
 
-def finish(record: Record) -> Record:
+def finish(record: Record, needs_text: bool = True) -> Record:
     """Check a record against the limits, hide its keyword line, and see that it has an id."""
     length = len(record.title) + len(record.abstract) + len(record.body)
-    if not length:
+    if not length and (needs_text or not record.id):
         raise NoText(
             f"{f'record {record.id[:60]}' if record.id else 'it'} has no title, abstract or text"
         )

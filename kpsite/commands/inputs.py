@@ -42,9 +42,13 @@ class Inputs:
     """The records of the files. Each refusal is said on standard error, and the rest go on."""
 
     def __init__(
-        self, files: Sequence[str], choices: Choices | None = None, survey: Survey | None = None
+        self,
+        files: Sequence[str],
+        choices: Choices | None = None,
+        survey: Survey | None = None,
+        needs_text: bool = True,
     ) -> None:
-        self.files, self.choices = files, choices or {}
+        self.files, self.choices, self.needs_text = files, choices or {}, needs_text
         self.survey = survey or (Survey() if choices else None)
         self.read = self.refused = 0
 
@@ -56,7 +60,7 @@ class Inputs:
         return (item for item in self.items() if isinstance(item, Record))
 
     def items(self) -> Iterator[Record | Refusal]:
-        for item in read_files(self.files, self.choices, self.survey):
+        for item in read_files(self.files, self.choices, self.survey, self.needs_text):
             if isinstance(item, Refusal):
                 self.refused += not item.aside
                 say(item)
