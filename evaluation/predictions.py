@@ -8,7 +8,7 @@ from corpus.readers.formats import json_records
 from corpus.readers.record import Refusal
 from corpus.readers.source import Source
 from corpus.readers.tables import read_columns
-from corpus.readers.values import as_items, one_line
+from corpus.readers.values import as_id, as_items, one_line
 
 ItemName = tuple[str, str]
 """A group and its member, or "" and a document's id."""
@@ -45,7 +45,7 @@ def _from_json(source: Source) -> Iterator[Entry]:
         cells = {name: _cell(row.cells, name) for name in HEADINGS}
         if cells["keyphrases"] is None:
             raise InputError(f'{source.name}, line {row.line}: there is no "keyphrases" list')
-        name = one_line(cells["group"]), one_line(cells["id"])
+        name = one_line(cells["group"]), as_id(cells["id"])
         yield row.line, name, _phrases(cells["keyphrases"]), True
 
 
@@ -73,4 +73,4 @@ def _from_table(source: Source) -> Iterator[Entry]:
     rows.sort(key=lambda row: int(row[1]["rank"]) if row[1]["rank"].isdecimal() else 0)
     for line, row in rows:
         phrases = [one_line(row["phrase"])] if row["phrase"] else _phrases(row["keyphrases"])
-        yield line, (row["group"], row["id"]), phrases, False
+        yield line, (row["group"], as_id(row["id"])), phrases, False

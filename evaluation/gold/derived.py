@@ -45,7 +45,7 @@ def _supplied(scope: Scope, group: Group) -> dict[int, list[str]]:
         rows = own_papers(scope.ids(group)).values_list("person", "document__keyphrases")
     else:
         rows = scope.members(group).values_list("pk", "keyphrases")
-    found = defaultdict(list)
+    found: dict[int, list[str]] = defaultdict(list)
     for pk, phrases in rows.order_by("pk"):
         if phrases:
             found[pk] += phrases

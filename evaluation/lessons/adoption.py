@@ -25,7 +25,7 @@ def learned_by(tuning: Tuning | None) -> dict[str, Any]:
 def retune(collection: Collection, name: str, user: User | None, **changes: Any) -> None:
     """Change part of the tuning in use, and keep the rest."""
     now = active_tuning(collection)
-    kept = learned_by(now) | {"method": now.method if now else ""}
+    kept: dict[str, Any] = learned_by(now) | {"method": now.method if now else ""}
     activate_tuning(collection, save_tuning(collection, name, user=user, **kept | changes))
 
 

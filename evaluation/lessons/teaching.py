@@ -133,7 +133,9 @@ def teach_contrast(lesson: Lesson, items: Sequence[GoldItem], progress: Progress
 
 def place(scope: Scope, items: Sequence[GoldItem]) -> list[Placed]:
     """Those whose group still exists, and gives them a peer."""
-    groups = scope.groups().filter(pk__in={item.peers.group_id or 0 for item in items if item.peers})
+    groups = scope.groups().filter(
+        pk__in={item.peers.group_id or 0 for item in items if item.peers}
+    )
     peers = {group.pk: group_peers(scope, group).peers for group in groups}
     members = load_members(scope, {item.member_id or 0 for item in items})
     placed = [

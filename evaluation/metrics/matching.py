@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 from corpus.readers.record import Record
@@ -75,17 +76,20 @@ class Answer:
     def __len__(self) -> int:
         return len(self.targets)
 
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {key: n for n, target in enumerate(self.targets) for key in target.keys}
+
     def only(self, kept: Sequence[bool]) -> Self:
         targets = [target for target, keep in zip(self.targets, kept, strict=True) if keep]
         return replace(self, targets=targets, words=word_set(t.phrase for t in targets))
 
     def credits(self, guesses: Sequence[str]) -> list[int | None]:
         """For each guess, the number of the gold phrase that it is the first to find."""
-        numbers = {key: n for n, target in enumerate(self.targets) for key in target.keys}
         found: list[int | None] = []
         taken: set[int | None] = {None}
         for guess in guesses:
-            number = numbers.get(self.matching.key(guess, self.language))
+            number = self._numbers.get(self.matching.key(guess, self.language))
             if self.matching.partial and number is None:
                 number = next((n for n in self.near(guess) if n not in taken), None)
             found.append(None if number in taken else number)

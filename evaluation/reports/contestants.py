@@ -41,8 +41,8 @@ class Contestant(ABC):
     method_name = ""
     job_key = ""
     """That of a job which has yet to make its phrases."""
-    is_usual = True
-    """Whether a report has it unless told otherwise."""
+    has_learned = False
+    """From this collection's gold, perhaps all of it. A report has it only if asked to."""
 
     @abstractmethod
     def provenance(self) -> str: ...
@@ -60,8 +60,7 @@ class RunContestant(Contestant):
     def __init__(self, run: Run, has_learned: bool) -> None:
         self.run, self.choice, self.name = run, f"run:{run.pk}", run.name
         self.method_name, self.job_key = run.method, run.job.key if run.job else ""
-        # What it learned from is left out for every method, and that may be all the gold.
-        self.is_usual = not has_learned
+        self.has_learned = has_learned
 
     def provenance(self) -> str:
         if not (made := self.run.results.values_list("provenance", flat=True).first()):
@@ -127,7 +126,7 @@ def rank_items(
         own = [members[item.member_id] for item in together]
         peers = group_peers(scope, scope.group(group_id)).peers
         ranked = [member for member in own if peers.count_without(member)]
-        rankings = ranked and rank_group(ranked, scope.knowledge.background, settings, peers)
+        rankings = rank_group(ranked, scope.knowledge.background, settings, peers) if ranked else []
         found = {r.member: [each.phrase for each in r.keyphrases] for r in rankings}
         lists += [found.get(member.id, []) for member in own]
     return lists

@@ -169,7 +169,7 @@ class Reading:
         """Every table by its name, those of finished studies included."""
         if not self.places:
             return {}
-        studied = self.report.studies.exclude(tables=None).values_list("tables", flat=True)
+        studied = self.report.studies.values_list("tables", flat=True)
         tables = [self.leaderboard(), *self.scores(), *self.significance(), *self.people()]
-        tables += [*self.corpus(), *(Table(**table) for own in studied for table in own)]
+        tables += [*self.corpus(), *(Table(**table) for own in studied for table in own or ())]
         return {table.name: table for table in tables}

@@ -50,7 +50,7 @@ def start_report(
     source = source_in(collection, gold)
     if contestants is None:
         known = contestants_in(collection, source.member_kind)
-        contestants = [choice for choice, each in known.items() if each.is_usual]
+        contestants = [choice for choice, each in known.items() if not each.has_learned]
     chosen = chosen_contestants(collection, source.member_kind, list(dict.fromkeys(contestants)))
     if not 0 < len(chosen) <= MOST_CONTESTANTS:
         raise InputError(f"Choose between 1 and {MOST_CONTESTANTS} methods to score.")
@@ -128,7 +128,7 @@ def rows_for(report: Report, items: Sequence[GoldItem]) -> Iterator[ReportItem]:
             report=report,
             document_id=item.document_id,
             person_id=item.person_id,
-            group_id=peers and peers.group_id,
+            group_id=peers.group_id if peers else None,
             label=f"{item.label} · {peers.name}" if peers else item.label,
             gold=vars(as_gold(item, languages)),
             chosen_by=item.by_annotator,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 NORMALITY_LEVEL = 0.01
 LEVEL = 0.05
@@ -12,6 +12,8 @@ LEVEL = 0.05
 FEWEST_PAIRS = 6
 # Shapiro-Wilk's p-value is not reliable for more.
 MOST_FOR_SHAPIRO = 5000
+# Up to here SciPy tries every pattern of signs, one at a time, which takes a second for each test.
+MOST_ENUMERATED = 13
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,19 @@ def compare(first: ArrayLike, second: ArrayLike) -> Comparison:
         return Comparison(
             "paired t-test", float(stats.ttest_1samp(differences, 0).pvalue), normality
         )
-    return Comparison("Wilcoxon", float(stats.wilcoxon(differences).pvalue), normality)
+    return Comparison("Wilcoxon", _wilcoxon(differences), normality)
+
+
+def _wilcoxon(differences: NDArray) -> float:
+    from scipy import stats
+
+    if len(differences) > MOST_ENUMERATED:
+        return float(stats.wilcoxon(differences).pvalue)
+    unequal = differences[differences != 0]
+    ranks, sums = stats.rankdata(np.abs(unequal)), np.zeros(1)
+    for rank in ranks:
+        sums = np.concatenate((sums - rank, sums + rank))
+    return float(np.mean(np.abs(sums) >= abs(ranks @ np.sign(unequal))))
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:

@@ -10,8 +10,10 @@ import numpy as np
 from evaluation.learning.groups import ALPHAS
 from evaluation.metrics.positions import LEVELS, expected_random_f1, f1_of_part
 from evaluation.models import Report
-from evaluation.reports.contestants import GroupContestant, contestants_in, rank_items
+from evaluation.reports.contestants import GroupContestant, rank_items
 from evaluation.tables.table import Cell, Table, percent
+from groups.methods.table import METHODS
+from groups.store.scope import Scope
 
 BATCH = 25
 SIZE = 5
@@ -23,6 +25,15 @@ def parts(report: Report) -> list[int]:
     return list(report.items.scored().values_list("pk", flat=True))
 
 
+def methods_of(report: Report) -> list[GroupContestant]:
+    """The report's own, and the baselines that the paper draws beside them."""
+    names = [each["method"] for each in report.contestants if each["method"]]
+    if any("alpha" in METHODS[name].options for name in names):
+        names.append("sscore")
+    scope = Scope(report.collection, report.member_kind)
+    return [GroupContestant(scope, METHODS[name]) for name in dict.fromkeys([*names, "random"])]
+
+
 def measure(report: Report, item_ids: Sequence[int]) -> dict[int, dict[str, Any]]:
     items = [i for i in report.items.filter(pk__in=item_ids).exclude(group=None) if i.member_id]
     answers = [item.answer(report) for item in items]
@@ -32,9 +43,7 @@ def measure(report: Report, item_ids: Sequence[int]) -> dict[int, dict[str, Any]
         ranked = rank_items(method.scope, items, replace(method.settings, top=0, **changes))
         return zip(found, ranked, answers, strict=True)
 
-    for method in contestants_in(report.collection, report.member_kind).values():
-        if not isinstance(method, GroupContestant):
-            continue
+    for method in methods_of(report):
         for own, ranked, answer in rankings(method):
             if method.method.name == "random":
                 own["random"] = expected_random_f1(ranked, answer, SIZE)
@@ -67,13 +76,13 @@ def tables(report: Report, found: Sequence[dict[str, Any]]) -> Iterator[Table]:
         chart="bars",
         unit=unit,
     )
-    windows = zip(*(means("windows", method) for method in methods), strict=True)
+    windows = [means("windows", method) for method in methods]
     yield Table(
         "windows",
         "A window sliding down the ranking",
         f"F1 of each run of {SIZE} phrases.",
         ["First rank", *methods, RANDOM],
-        [[1 + n * SIZE, *scores, random] for n, scores in enumerate(windows)],
+        [[1 + n * SIZE, *(own[n] for own in windows), random] for n in range(WINDOWS)],
         chart="lines",
         unit=unit,
     )
@@ -82,7 +91,8 @@ def tables(report: Report, found: Sequence[dict[str, Any]]) -> Iterator[Table]:
         yield Table(
             f"alpha-{name}",
             f"The sweep over alpha: {name} phrases",
-            "Negative values favour general phrases. At 0, hScore is sScore.",
+            "Negative values favour general phrases. At 0, hScore is sScore. Phrases with equal "
+            "scores keep the ranker's order.",
             ["Alpha", *swept, "sScore", RANDOM],
             [
                 [alpha, *(sweep[n][level] for sweep in sweeps), levels["sScore"][level], random]

@@ -48,7 +48,9 @@ def _boxes(table: Table, rows: Rows) -> Svg:
     )
     parts = [rule(x(tick), 0, x(tick), bottom) for tick in x.ticks]
     parts += [text(x(tick), bottom + 14, f"{tick:g}", "middle") for tick in x.ticks]
-    parts.append(text((LEFT + RIGHT) / 2, bottom + 34, table.unit, "middle"))
+    parts.append(
+        text((LEFT + RIGHT) / 2, bottom + 34, f"{table.unit} (the dot is the mean)", "middle")
+    )
     for index, (name, *values) in enumerate(rows):
         y = ROW * (index + 0.5)
         least, low, median, high, most, mean = map(x, values)

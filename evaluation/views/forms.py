@@ -52,9 +52,10 @@ class ReportForm(GoldForm):
 
     def __init__(self, collection: Collection, **options: Any) -> None:
         super().__init__(collection, **options)
-        self.known = contestants_in(collection, self.source.member_kind)
-        self.offer("contestants", {choice: each.name for choice, each in self.known.items()})
-        self.initial["contestants"] = [c for c, each in self.known.items() if each.is_usual]
+        known = contestants_in(collection, self.source.member_kind).values()
+        warning = " (what it learned from will be left out)"
+        self.offer("contestants", {c.choice: c.name + warning * c.has_learned for c in known})
+        self.initial["contestants"] = [each.choice for each in known if not each.has_learned]
         self.fields["gold"].widget.attrs |= {
             "hx-get": "",
             "hx-target": "#methods",

@@ -1,5 +1,7 @@
 """A report's items, worst first, and each method's guesses for one of them."""
 
+from itertools import zip_longest
+
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -53,6 +55,6 @@ def item(request: HttpRequest, pk: int) -> HttpResponse:
         marked = [mark(guesses[:MARKED_PHRASES], answer) for guesses in item.guesses]
         context |= {
             "targets": answer.targets,
-            "methods": zip(report.names, marked, scores or [None] * len(marked), strict=True),
+            "methods": zip_longest(report.names, marked, scores),
         }
     return render(request, "evaluation/item.html", context)

@@ -47,7 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    inputs = Inputs([args.gold])
+    inputs = Inputs([args.gold], needs_text=args.present)
     answers = read_answers(inputs, args)
     scores = np.stack([score_file(file, answers) for file in args.predictions], axis=1)
     names = method_names(args.predictions)

@@ -52,6 +52,11 @@ def test_a_missing_prediction_scores_zero_and_is_named(evaluate):
     assert "lacks 1 of 2 documents, scored 0: b" in said
 
 
+def test_the_gold_needs_no_text(evaluate):
+    status, result, _ = evaluate(ONE, gold=[{"id": "a", "keyphrases": ["ferry"]}])
+    assert (status, result["r@5"]) == (0, 1)
+
+
 def test_present_gold_only(evaluate):
     assert evaluate(ONE, "--split", "test", "--present")[1]["r@all"] == 1
 

@@ -39,15 +39,27 @@ def scores(guesses, gold):
 
 
 WORKED = {
-    "p@5": 2 / 5, "r@5": 2 / 4, "f1@5": 4 / 9,
-    "p@10": 3 / 10, "r@10": 3 / 4, "f1@10": 6 / 14,
-    "p@15": 3 / 15, "r@15": 3 / 4, "f1@15": 6 / 19,
-    "p@gold": 2 / 4, "r@gold": 2 / 4, "f1@gold": 2 / 4,
-    "p@all": 3 / 8, "r@all": 3 / 4, "f1@all": 6 / 12,
+    "p@5": 2 / 5,
+    "r@5": 2 / 4,
+    "f1@5": 4 / 9,
+    "p@10": 3 / 10,
+    "r@10": 3 / 4,
+    "f1@10": 6 / 14,
+    "p@15": 3 / 15,
+    "r@15": 3 / 4,
+    "f1@15": 6 / 19,
+    "p@gold": 2 / 4,
+    "r@gold": 2 / 4,
+    "f1@gold": 2 / 4,
+    "p@all": 3 / 8,
+    "r@all": 3 / 4,
+    "f1@all": 6 / 12,
     "map": (1 / 1 + 2 / 3 + 3 / 7) / 4,
     "ndcg": (1 + 1 / 2 + 1 / 3) / (1 + 1 / log2(3) + 1 / 2 + 1 / log2(5)),
     # Ten words are guessed. "salt-water" is one, so six are among the gold's eight.
-    "word_p": 6 / 10, "word_r": 6 / 8, "word_f1": 12 / 18,
+    "word_p": 6 / 10,
+    "word_r": 6 / 8,
+    "word_f1": 12 / 18,
 }
 
 

@@ -29,6 +29,12 @@ def test_skewed_differences_get_scipys_wilcoxon():
     assert found.p == pytest.approx(stats.wilcoxon(better, BASE).pvalue)
 
 
+def test_a_few_tied_differences_get_scipys_exact_wilcoxon():
+    differences = [0.1, 0.1, 0, -0.1, 0.1, 0.1, 0.9]
+    found = compare(differences, np.zeros(7))
+    assert (found.test, found.p) == ("Wilcoxon", pytest.approx(stats.wilcoxon(differences).pvalue))
+
+
 def test_nothing_is_tested_without_a_difference_or_with_few_items():
     assert compare(BASE, BASE) == compare([1, 1], [0, 0]) == Comparison()
 
