@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from corpus.charts.svg import COLOURS, Svg, dot, picture, stroke, text
 
-LABEL, GAP, TOP, ROW = 230, 110, 44, 26
+LABEL, GAP, MARGIN, TOP, ROW = 250, 100, 16, 44, 26
 RISES, FALLS, STAYS = COLOURS[0], COLOURS[1], COLOURS[-1]
 
 
@@ -19,16 +19,16 @@ def slope_chart(title: str, columns: Sequence[str], lines: Sequence[Slope]) -> S
     """Ranked lists side by side, each entry joined to its place in the next."""
     depth = max((rank or 0 for line in lines for rank in line.ranks), default=0)
     parts = [
-        text(_left(column) + LABEL / 2, 14, name, "middle", longest=34, font_weight="bold")
+        text(_left(column) + LABEL / 2, 14, name, "middle", longest=32, font_weight="bold")
         for column, name in enumerate(columns)
     ]
     for line in lines:
         parts += _draw(line)
-    return picture(title, TOP + ROW * depth, parts, _left(len(columns)) - GAP)
+    return picture(title, TOP + ROW * depth, parts, _left(len(columns)) - GAP + MARGIN)
 
 
 def _left(column: int) -> int:
-    return column * (LABEL + GAP)
+    return MARGIN + column * (LABEL + GAP)
 
 
 def _y(rank: int) -> int:

@@ -9,7 +9,7 @@ from django.http.response import HttpResponseBase
 
 from corpus.access import fetch
 from corpus.models import Authorship, Collection, Person, Role
-from corpus.views.downloads import csv_download
+from corpus.views.downloads import rows_download
 from corpus.views.pages import paged, query_of, render_page
 from groups.engine.results import Ranking
 from groups.models import Group, Kind
@@ -69,8 +69,8 @@ def directory(request: HttpRequest, pk: int) -> HttpResponseBase:
     filters = Filters(request.GET)
     valid = filters.is_valid()
     people = people_matching(scope, query_of(request), group, **filters.cleaned_data)
-    if "download" in request.GET:
-        return csv_download(f"{collection} people", csv_rows(scope, list(people), group))
+    if wanted := request.GET.get("download"):
+        return rows_download(f"{collection} people", csv_rows(scope, list(people), group), wanted)
     page = paged(request, people if valid else people.none())
     context = {
         "page": page,

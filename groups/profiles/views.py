@@ -12,7 +12,7 @@ from corpus.errors import InputError
 from corpus.invitations import invite, shared_url
 from corpus.models import Person, Role
 from corpus.people.decisions import disown, opt_out
-from corpus.views.downloads import csv_download, svg_download
+from corpus.views.downloads import rows_download, svg_download
 from corpus.views.pages import paged, query_of, render_page
 from groups.models import Kind
 from groups.profiles.correcting import check_may_correct, correct, may_correct
@@ -63,7 +63,7 @@ def download(wanted: str, context: dict[str, Any]) -> HttpResponseBase:
     if not (profile := context.get("profile")):
         raise InputError(context["problem"])
     if wanted != "svg":
-        return csv_download(profile.person.name, profile.csv_rows())
+        return rows_download(profile.person.name, profile.csv_rows(), wanted)
     if not profile.chart:
         raise Http404
     return svg_download(profile.person.name, profile.chart)

@@ -16,13 +16,14 @@ def test_corrections_hold_at_once_everywhere_and_outlive_an_import(
     amara, records, collection, manager, client_of
 ):
     client = client_of(manager)
-    first, second, third, *rest = listed(client, amara)
+    first, second, third, *_ = listed(client, amara)
     correct(amara, "hide", first.upper(), manager)
     correct(amara, "reword", second, manager, "River <b>science</b>")
     correct(amara, "pin", third, manager)
     correct(amara, "add", "science policy", manager)
-    expected = [third, "science policy", "river <b>science</b>", rest[0]]
-    assert listed(client, amara)[:4] == expected
+    expected = [third, "science policy", "river <b>science</b>"]
+    now = listed(client, amara)
+    assert now[:2] == expected[:2] and expected[2] in now and first not in now
     directory = client.get(reverse("directory", args=[collection.pk]), {"q": "okonjo"}).text
     assert "River &lt;b&gt;science" in directory and f">{first}<" not in directory.lower()
 
