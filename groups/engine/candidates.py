@@ -1,7 +1,7 @@
 """A member's candidate phrases: the shortlists of its documents, merged."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -72,6 +72,22 @@ class Candidates:
     def best_scores(self) -> np.ndarray:
         return self.traits[self.bounds[:-1], 0].astype(np.float32)
 
+    @cached_property
+    def nested(self) -> np.ndarray:
+        """Two arrays: candidates that hold another, and the one that each holds."""
+        rows = {key: row for row, key in enumerate(self.keys)}
+        pairs = [
+            (row, rows[part]) for key, row in rows.items() for part in parts(key) if part in rows
+        ]
+        return np.array(pairs, np.intp).reshape(-1, 2).T
+
+    def total(self, trait: str) -> np.ndarray:
+        """Summed over each candidate's mentions."""
+        return self.sums(self.traits[:, TRAITS.index(trait)])
+
+    def sums(self, by_mention: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(by_mention, self.bounds[:-1], dtype=np.float64)
+
     def phrase(self, row: int) -> str:
         return usual_spelling(self.spellings[self.bounds[row] : self.bounds[row + 1]])
 
@@ -83,3 +99,9 @@ def grouped_mentions(hashes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray
     order = np.lexsort((-scores, ranks))
     bounds = ranks[order].searchsorted(np.arange(min(MOST_CANDIDATES, len(firsts)) + 1))
     return order[: bounds[-1]], bounds
+
+
+def parts(key: str) -> Iterator[str]:
+    words = key.split()
+    for length in range(1, len(words)):
+        yield from (" ".join(words[at : at + length]) for at in range(len(words) - length + 1))

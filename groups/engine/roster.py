@@ -18,6 +18,8 @@ class Roster:
     statistics: Statistics
     groups: dict[str, list[Member]]
     unknown: list[Membership]
+    ambiguous: list[Membership]
+    """Those whose id several different documents have. The first of these is used."""
 
     @classmethod
     def of(
@@ -30,15 +32,16 @@ class Roster:
         """Every record counts in the statistics; only those of members are kept."""
         identify = spelling_key if by == "author" else str
         documents: dict[str, dict[Id, Summary]] = {identify(row.member): {} for row in memberships}
+        versions: dict[str, set[int]] = defaultdict(set)
 
         def summaries() -> Iterator[Summary]:
-            for record in records:
+            for name, record in named(records, versions):
                 authors = [author.name for author in record.authors]
                 analysis = analyse(record)
                 summary = summarise(analysis, authors)
-                for owner in map(identify, authors if by == "author" else [record.id]):
+                for owner in map(identify, authors if by == "author" else [name]):
                     if owner in documents:
-                        documents[owner][record.id] = summary
+                        documents[owner][name] = summary
                 if on_analysis:
                     on_analysis(analysis, summary)
                 yield summary
@@ -55,4 +58,14 @@ class Roster:
             statistics,
             {name: [m for m in found.values() if m.documents] for name, found in groups.items()},
             [row for row in memberships if not members[row.member].documents],
+            [row for row in memberships if by != "author" and len(versions[row.member]) > 1],
         )
+
+
+def named(records: Iterable[Record], versions: dict[str, set[int]]) -> Iterator[tuple[str, Record]]:
+    """Each document once, under a name of its own: ids from different files may coincide."""
+    for record in records:
+        texts = versions[record.id]
+        if (text := hash(record.text)) not in texts:
+            texts.add(text)
+            yield record.id if len(texts) == 1 else f"{record.id} ({len(texts)})", record

@@ -7,6 +7,7 @@ import numpy as np
 
 from extraction.text.keys import phrase_key
 from extraction.text.stemmers import root
+from groups.engine.candidates import parts
 from groups.engine.member import Member
 
 
@@ -61,9 +62,3 @@ def contractions(key: str) -> Iterator[str]:
     if len(words) > 1:
         yield "".join(word[0] for word in words)
     yield from (" ".join(words[:at] + words[at + 1 :]) for at in range(1, len(words) - 1))
-
-
-def parts(key: str) -> Iterator[str]:
-    words = key.split()
-    for length in range(1, len(words)):
-        yield from (" ".join(words[at : at + length]) for at in range(len(words) - length + 1))

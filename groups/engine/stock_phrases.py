@@ -10,6 +10,10 @@ from pathlib import Path
 from extraction.text.keys import phrase_key
 
 LISTS = Path(__file__).with_name("stock_phrases.toml")
+INTRODUCTION = re.compile(
+    r" (?:(?:professor|prof|dr|university of)(?: \|)?|(?P<before>university|school))(?= )"
+)
+NAME_REACH = 60
 
 
 @cache
@@ -34,8 +38,15 @@ def is_stock(key: str, in_title: bool) -> bool:
     return not in_title and (listed("plain") | listed("empty")).issuperset(words)
 
 
-def name_words(authors: Iterable[str], language: str) -> frozenset[str]:
-    return frozenset(word for name in authors for word in phrase_key(name, language).split())
+def name_words(authors: Iterable[str], key_text: str, language: str) -> frozenset[str]:
+    """Of the document's authors, and of the teachers and schools that its text introduces."""
+    names = [phrase_key(name, language) for name in authors]
+    for match in INTRODUCTION.finditer(key_text):
+        if match["before"]:
+            names += key_text[max(0, match.start() - NAME_REACH) : match.start()].split()[-2:]
+        else:
+            names += key_text[match.end() : match.end() + NAME_REACH].split()[:2]
+    return frozenset(" ".join(names).split())
 
 
 def is_name(key: str, phrase: str, names: frozenset[str]) -> bool:

@@ -79,10 +79,10 @@ def summarise(analysis: Analysis, authors: Iterable[str] = ()) -> Summary:
 
 
 def presentable(analysis: Analysis, authors: Iterable[str]) -> Iterable[int]:
-    names = name_words(authors, analysis.language)
+    names = name_words(authors, analysis.key_text, analysis.language)
     in_title = analysis.features[:, FEATURES.index("in_title")].tolist()
     for row, (key, phrase, titled) in enumerate(
         zip(analysis.keys, analysis.phrases, in_title, strict=False)
     ):
-        if not is_stock(key, bool(titled)) and not is_name(key, phrase, names):
+        if not is_stock(key, bool(titled)) and (titled or not is_name(key, phrase, names)):
             yield row

@@ -6,7 +6,6 @@ import numpy as np
 
 from groups.engine.candidates import Candidates
 from groups.engine.member import Member
-from groups.engine.selection import parts
 from groups.engine.statistics import PARTS, SUMMED_TRAITS, Statistics, summed_traits
 from groups.engine.tally import key_hashes
 from groups.engine.traits import TRAITS
@@ -31,19 +30,10 @@ def as_rows(columns: Columns, features: Sequence[str]) -> np.ndarray:
     return np.array([columns[name] for name in features], np.float32).T
 
 
-def total(candidates: Candidates, by_mention: np.ndarray) -> np.ndarray:
-    return np.add.reduceat(by_mention, candidates.bounds[:-1], dtype=np.float64)
-
-
-def trait(candidates: Candidates, name: str) -> np.ndarray:
-    return candidates.traits[:, TRAITS.index(name)]
-
-
 def recurrence(member: Member) -> Columns:
     """Across the member's own documents."""
     candidates = member.candidates
-    scores, mentions = trait(candidates, "score"), np.diff(candidates.bounds)
-    summed = total(candidates, scores)
+    summed, mentions = candidates.total("score"), np.diff(candidates.bounds)
     return {
         "member_documents": np.full(len(candidates), len(member.summaries)),
         "documents": candidates.documents,
@@ -53,11 +43,11 @@ def recurrence(member: Member) -> Columns:
         "score_of_most": summed / summed.max(initial=1e-6),
         "score_mean": summed / candidates.documents,
         "score_beyond_best": summed - candidates.best_scores,
-        "titles": total(candidates, trait(candidates, "in_title")),
-        "leading": total(candidates, trait(candidates, "rank") < LEADING_RANKS),
-        "whole_mean": total(candidates, trait(candidates, "whole")) / mentions,
-        "adjective_mean": total(candidates, trait(candidates, "last_adjective")) / mentions,
-        "sound_mean": total(candidates, trait(candidates, "sound")) / mentions,
+        "titles": candidates.total("in_title"),
+        "leading": candidates.sums(candidates.traits[:, TRAITS.index("rank")] < LEADING_RANKS),
+        "whole_mean": candidates.total("whole") / mentions,
+        "adjective_mean": candidates.total("last_adjective") / mentions,
+        "sound_mean": candidates.total("sound") / mentions,
         "words": np.array([key.count(" ") + 1 for key in candidates.keys], int),
     }
 
@@ -67,8 +57,8 @@ def elsewhere(member: Member, statistics: Statistics) -> Columns:
     candidates = member.candidates
     own = np.column_stack((candidates.documents, candidates.occurrences))
     documents, occurrences = np.maximum(0, statistics.uses.lookup(candidates.hashes) - own).T
-    summed = statistics.traits.lookup(candidates.hashes) - total(
-        candidates, summed_traits(candidates.traits)
+    summed = statistics.traits.lookup(candidates.hashes) - candidates.sums(
+        summed_traits(candidates.traits)
     )
     shortlists, *traits = np.maximum(0, summed).T
     others = max(1, statistics.documents - len(member.summaries))
@@ -105,10 +95,8 @@ def words_elsewhere(candidates: Candidates, statistics: Statistics) -> Columns:
 
 def nesting(candidates: Candidates) -> Columns:
     """Against the member's candidates that hold the phrase, and those that it holds."""
-    rows = {key: row for row, key in enumerate(candidates.keys)}
-    links = [(row, rows[part]) for key, row in rows.items() for part in parts(key) if part in rows]
-    longer, shorter = np.array(links, np.intp).reshape(-1, 2).T
-    summed = total(candidates, trait(candidates, "score")) + 1e-6
+    longer, shorter = candidates.nested
+    summed = candidates.total("score") + 1e-6
     columns: Columns = {}
     for side, own, other in (("longer", shorter, longer), ("shorter", longer, shorter)):
         for name, values in (("score", summed), ("count", candidates.occurrences)):

@@ -15,16 +15,16 @@ from groups.methods.contrast_features import as_rows, columns_of
 from groups.methods.contrast_model import ContrastModel
 from groups.methods.forest import DEPTH, Forest
 
-TREES = 300
+TREES = 350
 ADDED_TREES = 60
 BOOSTING = {
     "objective": "binary",
     "learning_rate": 0.03,
     "max_depth": DEPTH,
     "num_leaves": 2**DEPTH,
-    # Large leaves, cut at random thresholds, cannot single out one phrase by its counts.
-    "min_data_in_leaf": 100,
-    "extra_trees": True,
+    # Shallow trees with large leaves, on coarse bins, cannot single out one phrase by its counts.
+    "min_data_in_leaf": 200,
+    "max_bin": 31,
     "feature_fraction": 0.4,
     "lambda_l2": 20,
     "use_missing": False,

@@ -24,11 +24,12 @@ CORPORA = {"coursera": "document", "vis": "author"}
 SEED = 0
 # The dev researchers are all prolific, so they are also shown with just a few of their papers.
 FEW_PAPERS = (2, 3, 5, 8)
-VARIANT_WEIGHT = 0.3
+WHOLE_WEIGHT = 3
+PART_WEIGHT = 0.3
 
 
 def cases_of(roster: Roster, labels: Mapping[Id, list[str]]) -> Iterator[Case]:
-    def case(member: Member, statistics: Statistics, weight: float = VARIANT_WEIGHT) -> Case:
+    def case(member: Member, statistics: Statistics, weight: float) -> Case:
         gold = [label for document in member.documents for label in labels[document]]
         return Case(member, statistics, gold, weight=weight)
 
@@ -39,10 +40,10 @@ def cases_of(roster: Roster, labels: Mapping[Id, list[str]]) -> Iterator[Case]:
         for member in members:
             if member.id not in seen:
                 seen.add(member.id)
-                yield case(member, roster.statistics, weight=3)
-                yield case(member, few)
+                yield case(member, roster.statistics, weight=WHOLE_WEIGHT)
+                yield case(member, few, weight=1)
                 for part in smaller(member, [d for d in member.documents if labels[d]], chance):
-                    yield case(part, roster.statistics)
+                    yield case(part, roster.statistics, weight=PART_WEIGHT)
 
 
 def smaller(member: Member, labelled: list[Id], chance: random.Random) -> Iterator[Member]:

@@ -7,7 +7,7 @@ from typing import Any
 from corpus.errors import InputError
 from groups.methods.table import DEFAULT_METHOD, METHODS
 
-DEFAULT_ALPHA = -1.0
+DEFAULT_ALPHA = -3.0
 ALPHA_RANGE = (-10, 10)
 SELECTIONS = ("top", "middle", "bottom", "window")
 

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterable, Iterator
 
 from corpus.errors import InputError
-from groups.engine.group_table import read_group_table
+from groups.engine.group_table import Membership, read_group_table
 from groups.engine.member import Member
 from groups.engine.ranking import rank_group
 from groups.engine.roster import Roster
@@ -19,7 +19,7 @@ from kpsite.commands.inputs import Inputs, add_files_argument
 from kpsite.commands.output import Result, Row, add_format_option, print_results, say
 
 HEADER = ("group", "member", "rank", "phrase", "score", "peers_using", "peers")
-UNKNOWN_NAMED = 3
+MEMBERS_NAMED = 3
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -77,15 +77,13 @@ def settings_of(args: argparse.Namespace) -> GroupSettings:
 
 def comparable_groups(roster: Roster, by: str) -> tuple[dict[str, list[Member]], list[str]]:
     problems = []
-    if unknown := roster.unknown:
-        named = ", ".join(f"“{row.member}” (line {row.line})" for row in unknown[:UNKNOWN_NAMED])
-        more = f" and {len(unknown) - UNKNOWN_NAMED:,} more" * (len(unknown) > UNKNOWN_NAMED)
-        known_as = (
-            "no document has this id (for people, add --by author)"
-            if by == "document"
-            else "no document has this author"
+    if roster.unknown:
+        field = "author" if by == "author" else "id (for people, add --by author)"
+        problems.append(f"unknown member {listing(roster.unknown)}: no document has this {field}")
+    if roster.ambiguous:
+        problems.append(
+            f"several documents have the id {listing(roster.ambiguous)}; the first is used"
         )
-        problems.append(f"unknown member {named}{more}: {known_as}")
     groups = {}
     for group, members in roster.groups.items():
         if sum(member.has_text for member in members) > 1:
@@ -95,6 +93,11 @@ def comparable_groups(roster: Roster, by: str) -> tuple[dict[str, list[Member]],
                 f"group “{group}” needs at least two members with text, so that each has a peer"
             )
     return groups, problems
+
+
+def listing(rows: list[Membership]) -> str:
+    named = ", ".join(f"“{row.member}” (line {row.line})" for row in rows[:MEMBERS_NAMED])
+    return named + f" and {len(rows) - MEMBERS_NAMED:,} more" * (len(rows) > MEMBERS_NAMED)
 
 
 def train(

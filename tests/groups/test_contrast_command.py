@@ -97,6 +97,15 @@ def test_a_fault_in_the_table_gets_one_line_and_the_rest_goes_on(contrast, table
     assert message in err
 
 
+def test_an_id_that_two_documents_have_is_reported(contrast, tmp_path):
+    path = tmp_path / "courses.jsonl"
+    twin = json.dumps({"id": "pricing", "title": "Medieval poetry", "authors": WRITERS[:1]})
+    path.write_text("\n".join([path.read_text(), path.read_text(), twin]))
+    status, results, err = contrast(MARKETING)
+    assert (status, results[1]["keyphrases"][0]["phrase"]) == (1, "pricing")
+    assert err == "kpsite: several documents have the id “pricing” (line 3); the first is used\n"
+
+
 def test_a_hierarchy_with_a_cycle_is_refused(contrast, tmp_path):
     (path := tmp_path / "loop.tsv").write_text("egg\then\nhen\tegg\n")
     status, results, err = contrast(MARKETING, "--method=hscore", f"--hierarchy={path}")

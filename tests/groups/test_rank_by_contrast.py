@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 
 from corpus.errors import InputError
@@ -10,12 +11,14 @@ from groups.engine.ranking import rank_group, rank_member
 from groups.engine.results import Phrase
 from groups.engine.selection import apart
 from groups.engine.stock_phrases import is_stock
+from groups.methods.base import Standing
 from groups.methods.contrast_model import SHIPPED
 from groups.methods.settings import GroupSettings
 from tests.groups.catalogue import (
     COURSES,
     FIELDS,
     background,
+    course,
     courses,
     courses_in,
     keys,
@@ -38,6 +41,45 @@ def test_a_field_names_a_course_among_other_fields_and_not_within_its_own(field)
         assert field not in keys(inside.keyphrases)
         assert set(map(phrase_key, topics)) <= set(keys(inside.keyphrases))
         assert keys(inside.shared)[0] == field
+
+
+def test_a_narrower_phrase_stands_for_the_field_only_among_that_fields_courses():
+    record = course("marketing", ("digital marketing", "search engines", "newsletters"))
+    member = member_of("new", [record])
+    outside, inside = (
+        set(keys(among([f], member).keyphrases)) for f in ("public health", "marketing")
+    )
+    assert outside ^ inside == {"marketing", "digital marketing"}
+    assert "marketing" in outside
+
+
+def test_teachers_and_their_schools_are_no_topics():
+    text = (
+        "Professor Nadia Brandt of Lake Ostrand University teaches cell biology. Brandt enjoys it."
+    )
+    member = member_of("new", [Record(id="new", title="Cell biology", abstract=text)])
+    assert keys(among(FIELDS, member, ALL).keyphrases) == ["cell biology"]
+
+
+@pytest.mark.parametrize(
+    ("using", "peer_count", "words_each", "mentions_each", "is_rare"),
+    [
+        (2, 8, 300, 1, True),
+        (3, 8, 300, 1, False),
+        (1, 2, 300, 1, True),
+        (1, 1, 300, 1, False),
+        (4, 8, 50_000, 1, True),
+        (4, 8, 50_000, 20, False),
+        (5, 8, 50_000, 1, False),
+    ],
+)
+def test_a_phrase_is_rare_when_few_peers_use_it_or_some_do_in_passing(
+    using, peer_count, words_each, mentions_each, is_rare
+):
+    member = courses()["pricing"]
+    ones = np.ones(len(member.candidates))
+    counts = using * ones, using * mentions_each * ones, peer_count, peer_count * words_each
+    assert set(Standing(member, ones, *counts).is_rare) == {is_rare}
 
 
 def test_boilerplate_is_left_out_even_when_no_peer_uses_it():
@@ -65,7 +107,7 @@ def test_stock_phrases_are_told_from_subjects(phrase, in_title, stock):
 
 def test_no_phrase_stands_beside_its_part_its_variant_or_its_acronym():
     ranked = ["data structure", "structure", "svm", "support vector machine", "linear svm"]
-    ranked += ["dataset", "large data set", "investing", "investment", "data mining"]
+    ranked += ["dataset", "large data set", "investing", "investment", "data mining", "dm"]
     kept = apart(range(len(ranked)), ranked, {"svm": "support vector machine"})
     assert [ranked[row] for row in kept] == [
         "data structure",
