@@ -15,4 +15,7 @@ urlpatterns = [
     path("", include("groups.experts.urls")),
     path("", include("annotation.urls")),
     path("", include("evaluation.urls")),
+    path("", include("kpsite.exports.urls")),
+    path("", include("kpsite.archive.urls")),
+    path("", include("kpsite.api.urls")),
 ]

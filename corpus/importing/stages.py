@@ -14,7 +14,7 @@ from corpus.importing.batches import Item, from_json, in_batches, to_json
 from corpus.importing.fingerprints import catch_up
 from corpus.importing.preview import Preview, columns_of
 from corpus.importing.storing import locked_import, store_batch
-from corpus.importing.uploads import check_sizes, keep_files, kept_files
+from corpus.importing.uploads import check_sizes, is_archive, keep_files, kept_files
 from corpus.jobs.control import cancel_job, start_job
 from corpus.jobs.steps import Step, StepFunction, report_progress
 from corpus.models import Collection, Import, Job, User
@@ -29,6 +29,10 @@ def begin_import(
     collection: Collection, files: Sequence[UploadedFile], user: User | None
 ) -> Import:
     check_sizes(files)
+    if any(is_archive(file.name or "") for file in files):
+        raise InputError(
+            "That is a whole collection. Choose “Restore an archive” on the home page."
+        )
     name = import_name([file.name or "" for file in files])
     upload = collection.imports.create(name=name, created_by=user)
     keep_files(upload, files)

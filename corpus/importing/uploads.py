@@ -14,6 +14,12 @@ from corpus.readers import limits
 from corpus.readers.source import Source
 
 PART_BYTES = 4 * limits.MEGABYTE
+ARCHIVE_SUFFIX = ".kpsite"
+
+
+def is_archive(name: str) -> bool:
+    """Of a whole collection. It is restored as one, and not read for documents."""
+    return name.lower().endswith((ARCHIVE_SUFFIX, f"{ARCHIVE_SUFFIX}.zip"))
 
 
 def check_sizes(files: Sequence[UploadedFile]) -> None:

@@ -3,8 +3,10 @@ from corpus.models.documents import Document, Tag
 from corpus.models.imports import Fingerprint, Import, ImportNote, Outcome, StagedBatch, UploadPart
 from corpus.models.jobs import Batch, Job, State, Worker
 from corpus.models.people import Authorship, Person, PersonChange, StaffEntry, Suggestion
+from corpus.models.tokens import ApiToken
 
 __all__ = [
+    "ApiToken",
     "Authorship",
     "Batch",
     "Collection",

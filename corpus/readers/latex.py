@@ -2,10 +2,13 @@
 
 import re
 
-from pylatexenc.latex2text import LatexNodes2Text
+from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
 
 FORMULA_OR_BARE = re.compile(r"(\\.|\$[^\s$](?:[^$]{0,200}[^\s$])?\$(?!\d))|[%&$#]|~(?=\d)")
-CONVERTER = LatexNodes2Text()
+MACROS = get_default_latex_context_db()
+SIGNS = {"textbraceleft": "{", "textbraceright": "}", "textasciicircum": "^"}
+MACROS.add_context_category("signs", [MacroTextSpec(*sign) for sign in SIGNS.items()], prepend=True)
+CONVERTER = LatexNodes2Text(MACROS)
 
 
 def decode(text: str) -> str:

@@ -1,4 +1,4 @@
-"""The three comparisons. Each is all in its address, and can be had as CSV."""
+"""The three comparisons. Each is all in its address, and can be had as a table."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from corpus.access import fetch
 from corpus.errors import InputError
 from corpus.models import Collection, Role
-from corpus.views.downloads import csv_download, svg_download
+from corpus.views.downloads import rows_download, svg_download
 from corpus.views.pages import paged, query_of, render_page
 from groups.compare.choices import Choices
 from groups.compare.fit import fit_of
@@ -74,7 +74,7 @@ def across_groups(request: HttpRequest, pk: int) -> HttpResponseBase:
     if comparison and (wanted := request.GET.get("download")):
         if wanted == "svg":
             return svg_download(str(choices.member), comparison.chart)
-        return csv_download(str(choices.member), comparison.csv_rows())
+        return rows_download(str(choices.member), comparison.csv_rows(), wanted)
     if comparison and (text := request.GET.get("why", "").strip()):
         context |= answers_to(text, comparison, settings)
     context |= {
@@ -115,8 +115,8 @@ def within_group(request: HttpRequest, pk: int) -> HttpResponseBase:
     fit = attempt(
         request, context, lambda: fit_of(choices.scope, choices.member, *choices.peer_sets())
     )
-    if fit and "download" in request.GET:
-        return csv_download(f"{choices.member} in {fit.peers.label}", fit.csv_rows())
+    if fit and (wanted := request.GET.get("download")):
+        return rows_download(f"{choices.member} in {fit.peers.label}", fit.csv_rows(), wanted)
     return render_page(request, "groups/compare/within.html", context | {"fit": fit})
 
 
@@ -129,7 +129,7 @@ def between_groups(request: HttpRequest, pk: int) -> HttpResponseBase:
         context["gaps"] = gaps = attempt(
             request, context, lambda: gaps_between(*choices.peer_sets())
         )
-        if gaps and "download" in request.GET:
+        if gaps and (wanted := request.GET.get("download")):
             name = " and ".join(side.peers.label for side in gaps.sides)
-            return csv_download(name, gaps.csv_rows())
+            return rows_download(name, gaps.csv_rows(), wanted)
     return render_page(request, "groups/compare/between.html", context)

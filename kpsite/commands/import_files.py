@@ -4,6 +4,7 @@ import argparse
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from corpus.errors import InputError
@@ -32,7 +33,10 @@ def run(args: argparse.Namespace) -> int:
     from corpus.importing.preview import columns_of
     from corpus.importing.stages import import_name
     from corpus.importing.storing import store_records
+    from corpus.importing.uploads import is_archive
 
+    if any(map(is_archive, args.files)):
+        return _restore(args.collection, args.files)
     survey = Survey()
     inputs = Inputs(args.files, dict(args.column), survey)
     items = _after_first_record(inputs.items())
@@ -49,6 +53,19 @@ def run(args: argparse.Namespace) -> int:
         "{conflict:,} in conflict, {refused:,} refused".format(name=collection, **report.tally)
     )
     return 1 if report.tally["conflict"] else inputs.status
+
+
+def _restore(name: str, files: list[str]) -> int:
+    from corpus.templatetags.components import counted
+    from kpsite.archive.reading import opened
+    from kpsite.archive.restoring import restore
+
+    if files[1:]:
+        raise InputError("an archive is a whole collection, so give no other file with it")
+    with opened(Path(files[0])) as archive:
+        restore(archive, collection := _collection(name))
+    print(f"{collection}: restored, with {counted(collection.documents.count(), 'document')}")
+    return 0
 
 
 def _after_first_record(items: Iterator[Record | Refusal]) -> Iterable[Record | Refusal] | None:

@@ -1,0 +1,56 @@
+"""What a restored row must pass beyond its fields' types. Each raises if it does not."""
+
+import io
+from typing import NotRequired
+from zipfile import ZipFile, is_zipfile
+
+from pydantic import ConfigDict, with_config
+from typing_extensions import TypedDict
+
+from corpus.errors import InputError
+from corpus.models import Document
+from corpus.readers import limits
+from extraction.methods import Settings, get_method
+from extraction.models import Run
+from extraction.runs.starting import chosen_settings
+from groups.methods.contrast_model import ContrastModel
+from groups.methods.settings import GroupSettings
+from groups.models import Tuning
+
+LARGEST_MODEL = 1024 * limits.MEGABYTE
+
+
+@with_config(ConfigDict(extra="forbid"))
+class AuthorFields(TypedDict):
+    name: str
+    orcid: NotRequired[str]
+    source_id: NotRequired[str]
+
+
+def document(row: Document) -> None:
+    if len(row.title) + len(row.abstract) + len(row.body) > limits.DOCUMENT_CHARACTERS:
+        raise InputError(f"a document has over {limits.DOCUMENT_CHARACTERS:,} characters")
+    # Caches trust the digest, so it is never taken from the archive.
+    row.derive()
+
+
+def _packed_arrays(model: bytes) -> None:
+    members = ZipFile(file).infolist() if is_zipfile(file := io.BytesIO(model)) else []
+    if sum(member.file_size for member in members) > LARGEST_MODEL:
+        raise InputError(limits.too_large(LARGEST_MODEL, "a model"))
+
+
+def run(row: Run) -> None:
+    """A method is only ever a name in our table, and its settings never hold a path."""
+    method, settings = get_method(row.method), Settings.from_dict(row.settings)
+    row.settings = chosen_settings(method, settings)
+    if row.model:
+        _packed_arrays(bytes(row.model))
+    if row.model or row.is_default or row.is_automatic:
+        method.extractor(Settings.from_dict(row.settings), row.model and bytes(row.model))
+
+
+def tuning(row: Tuning) -> None:
+    GroupSettings.from_dict({"method": row.method, "alpha": row.alpha})
+    # All collections share a cache of models by their versions.
+    row.model_version = ContrastModel.from_bytes(row.model).version if row.model else ""

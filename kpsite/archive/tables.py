@@ -1,0 +1,184 @@
+"""What an archive holds, and what it leaves out. A test fails for a model that is in neither.
+
+A table comes after all those that it refers to. Raise `VERSION` when older archives no longer fit.
+"""
+
+from typing import Any, Literal
+
+from django.db.models import Q
+
+from annotation import models as annotation
+from corpus import models as corpus
+from corpus.models.documents import RECORD_FIELDS
+from evaluation import models as evaluation
+from extraction import models as extraction
+from groups import models as groups
+from kpsite.archive import checks, mentions
+from kpsite.archive.table import Table
+
+FORMAT, VERSION = "kpsite archive", 1
+
+Texts, Ids, Object = list[str], list[int], dict[str, Any]
+Objects, Variants = list[Object], list[Texts]
+RecordField: Any = Literal[RECORD_FIELDS]
+DOCUMENT_SHAPES = {
+    "authors": list[checks.AuthorFields],
+    "tags": Texts,
+    "keyphrases": Texts,
+    "keyphrases_by": dict[str, Texts],
+    "gold_stems": Variants,
+    "edited": dict[RecordField, Any],
+}
+OF_PEOPLE = Q(upload__member_kind=groups.Kind.PERSON)
+
+# Publishing grants access, so it is for the new manager to decide.
+COLLECTION = Table("collection", corpus.Collection, without=("published", "revision"))
+TABLES = (
+    Table("documents", corpus.Document, DOCUMENT_SHAPES, check=checks.document),
+    Table("tags", corpus.Tag),
+    Table(
+        "imports",
+        corpus.Import,
+        {"choices": dict[str, str], "columns": Objects, "counts": dict[str, int]},
+        without=("job", "preview", "current_file", "last_earlier_document"),
+        only=Q(stage=corpus.Import.Stage.DONE),
+    ),
+    Table("import_notes", corpus.ImportNote, {"record": Object}),
+    Table("people", corpus.Person),
+    Table("authorships", corpus.Authorship),
+    Table("staff", corpus.StaffEntry),
+    Table("name_doubts", corpus.Suggestion, {"documents": Ids}, {"documents": mentions.documents}),
+    Table(
+        "runs",
+        extraction.Run,
+        {"settings": Object, "learned_from": Ids},
+        {"learned_from": mentions.documents},
+        without=("job",),
+        check=checks.run,
+    ),
+    Table("results", extraction.Result, {"provenance": Object, "keyphrases": Objects}),
+    Table("groups", groups.Group, without=("themes", "recipe")),
+    Table("group_members", groups.GroupMember, kind_at="group__kind"),
+    Table("corrections", groups.Correction),
+    Table(
+        "hierarchy",
+        groups.Hierarchy,
+        {"topics": Object},
+        without=("job", "documents", "trained_at", "notice", "trained_from"),
+    ),
+    Table(
+        "tunings",
+        groups.Tuning,
+        {"learned_from": dict[str, Ids]},
+        {"learned_from": mentions.members_by_kind},
+        check=checks.tuning,
+    ),
+    Table("campaigns", annotation.Campaign),
+    Table("campaign_annotators", annotation.Campaign.annotators.through),
+    Table(
+        "peer_snapshots",
+        annotation.PeerSnapshot,
+        {"members": list[list[int | str]]},
+        {"members": mentions.snapshot_members, "counts": mentions.snapshot_counts},
+    ),
+    Table(
+        "items",
+        annotation.Item,
+        {"suggestion_pages": list[Objects], "suggestion_sources": Objects},
+        {"member_number": mentions.item_member},
+        kind_at="peers__kind",
+    ),
+    Table("item_papers", annotation.Item.papers.through),
+    Table(
+        "annotations",
+        annotation.Annotation,
+        {"shown": Objects, "texts": dict[str, Object]},
+        {"texts": mentions.by_document},
+    ),
+    Table("judgements", annotation.Judgement),
+    Table("actions", annotation.Action, {"before": dict[str, Object | None]}),
+    Table("rulings", annotation.Ruling),
+    Table("gold_versions", annotation.GoldVersion),
+    Table(
+        "gold_entries",
+        annotation.GoldEntry,
+        {
+            "keyphrases": Variants,
+            "by_annotator": dict[str, Variants],
+            "suggested_by": Texts,
+            "texts": dict[str, Object],
+        },
+        {"texts": mentions.by_document},
+        kind_at="peers__kind",
+    ),
+    Table("uploads", evaluation.Upload),
+    Table(
+        "document_predictions",
+        evaluation.Prediction,
+        {"phrases": Texts},
+        {"member": mentions.one(corpus.Document)},
+        only=~OF_PEOPLE,
+    ),
+    Table(
+        "person_predictions",
+        evaluation.Prediction,
+        {"phrases": Texts},
+        {"member": mentions.one(corpus.Person)},
+        only=OF_PEOPLE,
+    ),
+    Table(
+        "reports",
+        evaluation.Report,
+        {"contestants": Objects, "suggested": Texts, "summary": Object},
+        {"gold": mentions.choice, "contestants": mentions.contestants},
+        without=("job",),
+        only=Q(summary__isnull=False),
+    ),
+    Table(
+        "report_items",
+        evaluation.ReportItem,
+        {
+            "gold": Object,
+            "chosen_by": dict[str, Variants],
+            "guesses": Variants,
+            "scores": list[list[float]],
+            "facts": Object,
+        },
+        kind_at="report__member_kind",
+    ),
+    Table(
+        "studies",
+        evaluation.Study,
+        {"tables": Objects},
+        without=("job",),
+        only=Q(tables__isnull=False),
+    ),
+    Table(
+        "lessons",
+        evaluation.Lesson,
+        {"trials": list},
+        {"gold": mentions.choice},
+        without=("job",),
+        only=Q(trials__isnull=False),
+    ),
+    Table("person_changes", corpus.PersonChange, {"moves": Object}, {"moves": mentions.moves}),
+)
+
+LEFT_OUT = {
+    "It grants access": (
+        "corpus.User corpus.User_groups corpus.User_user_permissions corpus.Membership "
+        "corpus.Invitation corpus.ApiToken"
+    ),
+    "It is work in progress, and a job names code to run": (
+        "corpus.Job corpus.Batch corpus.Worker corpus.UploadPart corpus.StagedBatch "
+        "evaluation.Measurement"
+    ),
+    "It is rebuilt after a restore": (
+        "corpus.Fingerprint extraction.StoredAnalysis extraction.PhraseUse extraction.Phrase "
+        "groups.StoredSummary groups.Artefact groups.ArtefactPart groups.StoredRanking "
+        "groups.PaperVector groups.StoredSegment groups.PeopleStamp"
+    ),
+    "It belongs to the installation or its visitors": (
+        "groups.StoredEncoder groups.PastedText groups.SearchCount"
+    ),
+}

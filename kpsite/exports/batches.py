@@ -1,0 +1,24 @@
+"""Reading a large table for a download."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from django.db.models import Model, QuerySet
+
+M = TypeVar("M", bound=Model)
+T = TypeVar("T")
+ROWS_A_QUERY = 100
+
+
+def in_batches(items: Sequence[T], size: int = ROWS_A_QUERY) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def ids_of(rows: QuerySet) -> list[int]:
+    return list(rows.order_by("pk").values_list("pk", flat=True))
+
+
+def streamed(rows: QuerySet[M], ids: Sequence[int], size: int = ROWS_A_QUERY) -> Iterator[M]:
+    """No cursor stays open while a slow reader downloads, which would pin the database's log."""
+    for some in in_batches(ids, size):
+        yield from rows.filter(pk__in=some).order_by("pk")

@@ -1,0 +1,61 @@
+"""Documents with their keywords, which are a run's phrases or gold."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from django.http import HttpRequest, StreamingHttpResponse
+
+from corpus.access import access_of
+from corpus.errors import InputError
+from corpus.models import Document
+from corpus.readers.record import Author, Record
+from corpus.views.downloads import download
+from corpus.writers.references import bibtex_entries, ris_entries
+from groups.store.scope import as_id
+from kpsite.exports.batches import ids_of, in_batches
+from kpsite.exports.gold import readable_gold
+from kpsite.exports.keyphrases import chosen_run, visible_results
+
+Keywords = Callable[[Sequence[int]], dict[int, list[str]]]
+WRITERS = {
+    "bib": (bibtex_entries, "application/x-bibtex"),
+    "ris": (ris_entries, "application/x-research-info-systems"),
+}
+
+
+def chosen_keywords(request: HttpRequest, choice: str) -> Keywords:
+    """`choice` is a source of gold, "run:ID", or empty for the default run."""
+    kind, _, number = choice.partition(":")
+    if kind in ("", "run"):
+        results = visible_results(request, chosen_run(request, as_id(number) if kind else None))
+        return lambda ids: {
+            pk: [each["phrase"] for each in found]
+            for pk, found in results.filter(document__in=ids).values_list("document", "keyphrases")
+        }
+    items = readable_gold(request, choice).items
+    if any(item.peers for item in items):
+        raise InputError("This gold is of members among peers, so it gives no keywords.")
+    phrases = {item.document_id or 0: item.phrases for item in items}
+    return lambda ids: phrases
+
+
+def references(ids: list[int], keywords: Keywords) -> Iterator[Record]:
+    names = "pk", "external_id", "title", "label", "abstract", "authors", "year", "doi"
+    for some in in_batches(ids):
+        phrases = keywords(some)
+        rows = Document.objects.filter(pk__in=some).order_by("pk").values_list(*names)
+        for pk, external_id, title, label, abstract, authors, year, doi in rows:
+            yield Record(
+                id=external_id or str(pk),
+                title=title or label,
+                abstract=abstract,
+                authors=[Author(**author) for author in authors],
+                year=year,
+                doi=doi,
+                keyphrases=phrases.get(pk, []),
+            )
+
+
+def export_documents(request: HttpRequest, keywords: str, form: str) -> StreamingHttpResponse:
+    collection, (write, content_type) = access_of(request).collection, WRITERS[form]
+    records = references(ids_of(collection.documents.all()), chosen_keywords(request, keywords))
+    return download(collection.name, form, f"{content_type}; charset=utf-8", write(records))

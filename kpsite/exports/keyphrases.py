@@ -1,0 +1,62 @@
+"""A run's keyphrases. `kpsite evaluate` reads each form as predictions."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from django.db.models import F, QuerySet
+from django.http import HttpRequest, StreamingHttpResponse
+
+from corpus.access import access_of, blinded_documents, fetch
+from corpus.errors import InputError
+from corpus.models import Role
+from corpus.views.downloads import jsonl_download, rows_download
+from corpus.writers.json_lines import json_line
+from extraction.models import Result, Run
+from kpsite.exports.batches import ids_of, streamed
+
+NAMES = {"external_id": F("document__external_id"), "label": F("document__label")}
+
+
+def chosen_run(request: HttpRequest, run_id: int | None) -> Run:
+    collection = access_of(request).collection
+    if run_id is not None:
+        return fetch(request, collection.runs.all(), run_id, Role.VIEWER)
+    if not (run := Run.objects.default_of(collection)):
+        raise InputError("There are no keyphrases yet. Import some documents first.")
+    return run
+
+
+def visible_results(request: HttpRequest, run: Run) -> QuerySet[Result]:
+    """A ranked list would sway someone who annotates the document."""
+    return run.results.exclude(document__in=blinded_documents(request.user, run.collection))
+
+
+def as_objects(results: Iterable) -> Iterator[dict]:
+    for result in results:
+        yield {
+            "id": result.external_id or str(result.document_id),
+            "title": result.label,
+            "language": result.language,
+            "keyphrases": result.keyphrases,
+            "notice": result.notice,
+            "provenance": result.provenance,
+        }
+
+
+def as_rows(objects: Iterable[dict]) -> Iterator[Sequence[object]]:
+    yield "id", "title", "rank", "phrase", "score", "method", "model", "note"
+    for each in objects:
+        names, made = (each["id"], each["title"]), each["provenance"]
+        method = made["method"], made["model_version"]
+        for rank, found in enumerate(each["keyphrases"], 1):
+            yield *names, rank, found["phrase"], found["score"], *method, ""
+        if not each["keyphrases"]:
+            yield *names, "", "", "", *method, each["notice"]
+
+
+def export_keyphrases(request: HttpRequest, run_id: int | None, form: str) -> StreamingHttpResponse:
+    run = chosen_run(request, run_id)
+    results = streamed(Result.objects.annotate(**NAMES), ids_of(visible_results(request, run)))
+    name, objects = f"{run.collection} {run.method} keyphrases", as_objects(results)
+    if form == "jsonl":
+        return jsonl_download(name, map(json_line, objects))
+    return rows_download(name, as_rows(objects), form)

@@ -1,0 +1,111 @@
+import io
+import json
+from zipfile import ZipFile
+
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+from python_calamine import CalamineWorkbook
+
+from corpus.readers.files import read_files
+from corpus.readers.record import Author, Record
+from corpus.readers.source import Source
+from corpus.writers import workbooks
+from corpus.writers.json_lines import json_line
+from corpus.writers.names import distinct_namer
+from corpus.writers.references import bibtex_entries, ris_entries
+from kpsite.exports.bio import tagged_text
+
+TEXTS = st.text(st.characters(codec="utf-8"), min_size=1)
+
+
+def sheets_of(rows):
+    book = CalamineWorkbook.from_filelike(
+        io.BytesIO(b"".join(workbooks.workbook(rows))), load_merged_cells=False
+    )
+    return [book.get_sheet_by_name(name).to_python() for name in book.sheet_names]
+
+
+@settings(max_examples=40)
+@given(st.lists(TEXTS.filter(lambda text: max(text) < "\ufffe"), min_size=1, max_size=4))
+@example(["=1+1", "007", " a\r\nb ", "_x0041_", "\x01", "</t></is><f>A1</f>", "🌊"])
+def test_a_workbooks_text_stays_that_text(texts):
+    assert sheets_of([["a"] * len(texts), texts]) == [[["a"] * len(texts), texts]]
+
+
+def test_rows_past_a_sheets_limit_go_on_in_the_next(monkeypatch):
+    monkeypatch.setattr(workbooks, "ROWS_A_SHEET", 3)
+    assert sheets_of([["n", "m"], *([None, n] for n in range(4))]) == [
+        [["n", "m"], ["", 0], ["", 1]],
+        [["n", "m"], ["", 2], ["", 3]],
+    ]
+    assert sheets_of([["n"]]) == [[["n"]]]
+
+
+def test_a_cell_past_excels_limit_says_that_it_was_cut():
+    [[_, [cell]]] = sheets_of([["a"], ["x" + "🌊" * 20_000]])
+    assert cell.endswith("🌊… [cut]") and len(cell.encode("utf-16-le")) <= 2 * 32_767
+
+
+def test_a_workbook_is_sent_before_its_last_row_is_made():
+    rows = iter([[n, n**3] for n in range(20_000)])
+    pieces = workbooks.workbook(rows)
+    start = next(pieces) + next(pieces)
+    assert next(rows, None) and ZipFile(io.BytesIO(start + b"".join(pieces))).testzip() is None
+
+
+@given(TEXTS)
+@example("a\u2028b\x85")
+def test_a_json_line_is_one_line_to_any_reader(text):
+    [line] = json_line({"text": text}).splitlines()
+    assert json.loads(line) == {"text": text}
+
+
+@given(st.lists(TEXTS))
+@example(["a", "A", "a-2", "a", "../..", "CON", "nul.txt", "é" * 300])
+def test_file_names_are_safe_and_distinct(texts):
+    names = list(map(distinct_namer(), texts))
+    assert len({name.casefold() for name in names}) == len(texts)
+    for name in names:
+        assert not {"/", "\\"} & set(name) and name[0] != "." and len(name.encode()) < 250
+        assert name.split(".")[0].lower() not in ("con", "nul")
+
+
+def test_references_read_back_as_they_were():
+    records = [
+        Record(
+            id="10.1000/a_b",
+            title="50% of C# & C_2 {sets} cost $5 -- or ~3^2 \\ less } in Århus",
+            abstract="First.\n@article{x,\nER  - \nSecond.",
+            authors=[Author("Müller, Jörg"), Author("Food and Drug Administration")],
+            year=2021,
+            doi="10.1000/a_b",
+            keyphrases=keyphrases,
+        )
+        for keyphrases in (["R&D", "tidal power"], ["1,2-diols"], ["Washington, DC", "C++"], [])
+    ]
+    for name, write in (("a.bib", bibtex_entries), ("a.ris", ris_entries)):
+        read = list(read_files([Source(name, "".join(write(records)).encode())]))
+        for before, after in zip(records, read, strict=True):
+            assert after.abstract == " ".join(before.abstract.split())
+            for field in ("title", "authors", "year", "doi", "keyphrases"):
+                assert getattr(after, field) == getattr(before, field), name
+
+
+def test_bio_tags_mark_every_occurrence_and_prefer_the_longer():
+    text = "Tidal turbines\n\nTurbine blades wear. “A tidal-turbine (big) turns.”"
+    sentences = "".join(tagged_text(text, ["turbine", "tidal turbine", "absent"], "en"))
+    assert [each.replace("\t", "/").split() for each in sentences.strip().split("\n\n")] == [
+        ["-DOCSTART-/O"],
+        ["Tidal/B", "turbines/I"],
+        ["Turbine/B", "blades/O", "wear/O", "./O"],
+        ["“/O", "A/O", "tidal-turbine/B", "(/O", "big/O", ")/O", "turns/O", "./O", "”/O"],
+    ]
+
+
+@given(st.lists(st.sampled_from(["tidal", "Turbines", ".", "\n\n", "’s", "(", "\t", "🌊", " "])))
+def test_bio_lines_have_two_columns_and_no_stray_inside_tag(pieces):
+    before = "O"
+    for line in "".join(tagged_text(" ".join(pieces), ["tidal turbine"], "en")).splitlines():
+        token, tag = line.split("\t") if line else ("end", "O")
+        assert token.split() == [token] and (before, tag) != ("O", "I")
+        before = tag
