@@ -28,7 +28,8 @@ _NOTICE_WORDS = word_set("""
 # Each is tried just around a notice word, and bars what it matches.
 _NOTICE = re.compile(
     r"""(?i:all\s+rights\s+reserved) | Categories\s+and\s+Subject\s+Descriptors
-    | General\s+Terms:?\s+(?:[A-Z]\w++[ ,.]*+){1,16} | (?i:copyright)\s+(?:\([cC]\)\s*)?\d{4}[^\n]{0,80}
+    | General\s+Terms:?\s+(?:[A-Z]\w++[ ,.]*+){1,16}
+    | (?i:copyright)\s+(?:\([cC]\)\s*)?\d{4}[^\n]{0,80}
     | Permission\s+to\s+(?:make|copy)\s[^©]{0,600}?\bfee\.| Licensee\s[^\n]{0,60} | \b(?:DOI|ISBN)\b
     """,
     re.VERBOSE,

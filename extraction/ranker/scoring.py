@@ -5,12 +5,18 @@ from functools import cache
 
 import numpy as np
 
+from extraction.arrays import range_sums
 from extraction.engine.document import Document
 from extraction.ranker.features import as_matrix, describe
 from extraction.ranker.features.layout import Layout
 from extraction.ranker.files import NETWORK_FILE, STATISTICS_FILE
 from extraction.ranker.network import Matrix, Network
 from extraction.ranker.statistics import Statistics
+from extraction.text.vocabulary import Shape
+
+# The network learned that nouns and adjectives in a row are most likely a term. Without a tagger,
+# or counts from other texts, that is far less sure, so each such word takes this off the log-odds.
+UNPROVEN_WORD = 1.5
 
 
 @dataclass(frozen=True)
@@ -38,7 +44,20 @@ class Model:
         columns = describe(Layout(document), self.statistics)
         # Outside English, the features that only English has take their usual values.
         features = as_matrix([*columns.values(), *usual[len(columns) :]], len(document.candidates))
-        return Scored(features, self.network.logits(features))
+        logits = self.network.logits(features)
+        if document.language != "en":
+            logits -= UNPROVEN_WORD * _unproven_words(document)
+        return Scored(features, logits)
+
+
+def _unproven_words(document: Document) -> Matrix:
+    """The words after the first, of a phrase that is not repeated, in the title, or a name."""
+    candidates, tokens = document.candidates, document.tokens
+    firsts, stops = candidates.firsts, candidates.firsts + candidates.lengths
+    common = range_sums((tokens.shapes == Shape.LOWER) & ~tokens.is_stop, firsts, stops)
+    words = range_sums(~tokens.is_stop, firsts, stops)
+    unproven = (candidates.counts == 1) & (firsts >= document.title_end) & (common > 0)
+    return (unproven * (words - 1)).astype(np.float32)
 
 
 @cache

@@ -66,7 +66,9 @@ def _is_fragment(document: Document, chances: NDArray) -> Flags:
     single = candidates.lengths == 1
     modifier = candidates.count(candidates.closes & candidates.sound) < SELDOM * counts
     piece = (candidates.whole_counts == 0) & (single | (chances < LIKELY_PIECE))
-    return ~named & (modifier & (single | ~ends_in_noun) | piece)
+    # Without a tagger, a noun beside a verb looks like a piece. Repetition says that it is none.
+    trusted = (document.language == "en") | (counts == 1) | single & ~ends_in_noun
+    return trusted & ~named & (modifier & (single | ~ends_in_noun) | piece)
 
 
 class _Overlaps:

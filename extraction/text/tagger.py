@@ -13,16 +13,18 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from extraction.text.gaps import Gap
-from extraction.text.languages import DATA
+from extraction.text.languages import DATA, word_set
 from extraction.text.lexicon import english_tags
 from extraction.text.plurals import singular
-from extraction.text.tokens import Tokens
-from extraction.text.vocabulary import REMEMBERED_WORDS
-from extraction.text.word_classes import CLASSES, classes_by_rule
+from extraction.text.tokens import Tokens, after
+from extraction.text.vocabulary import REMEMBERED_WORDS, Shape
+from extraction.text.word_classes import CLASSES, WordClass, probabilities_by_rule
 
 TAGGER_FILE = DATA / "tagger.npz"
 REACH = 2
 TOKENS_AT_ONCE = 2048
+FAINT_VERB = 0.05
+_AUXILIARIES = word_set("is are was were has have had do does did can could may must should will")
 
 
 def clues(folded: str) -> tuple[str, str, str, str]:
@@ -30,10 +32,14 @@ def clues(folded: str) -> tuple[str, str, str, str]:
     head, _, word = folded.rpartition("-")
     tags = english_tags()
     stem = singular(word)
-    # The lexicon has one tag a word, but "hunted" shows that the noun "hunt" is a verb too.
-    past = tags.get(f"{stem.removesuffix('e')}ed") or tags.get(f"{stem}{stem[-1:]}ed")
-    entry = f"{tags.get(word)}/{tags.get(stem) if stem != word else ''}/{past}"
+    entry = f"{tags.get(word)}/{tags.get(stem) if stem != word else ''}/{_past_tag(stem)}"
     return word, f"-{word[-3:]}", f"{'+' if head else '='}{word[-2:]}", entry
+
+
+def _past_tag(stem: str) -> str | None:
+    """The lexicon has one tag a word, but "hunted" shows that the noun "hunt" is a verb too."""
+    tags = english_tags()
+    return tags.get(f"{stem.removesuffix('e')}ed") or tags.get(f"{stem}{stem[-1:]}ed")
 
 
 def setting_rows(tokens: Tokens) -> NDArray[np.intp]:
@@ -76,8 +82,20 @@ def _tagger() -> Tagger:
     return Tagger()
 
 
+def _with_missed_verbs(probabilities: NDArray[np.float32], tokens: Tokens) -> NDArray[np.float32]:
+    """Five words cannot show that "The model predicts solubility." has no other verb."""
+    verb, sentences = probabilities[WordClass.VERB], tokens.sentences
+    has_verb = np.bincount(sentences, (verb > 0.5) | tokens.among(_AUXILIARIES)) > 0
+    inside = tokens.joined & after(tokens.joined) & (tokens.shapes == Shape.LOWER)
+    for token in np.flatnonzero(~has_verb[sentences] & inside & (verb > FAINT_VERB)).tolist():
+        word = tokens.folded[tokens.ids[token]]
+        if word.endswith("s") and singular(word) != word and _past_tag(singular(word)):
+            probabilities[:, token] = np.arange(CLASSES) == WordClass.VERB
+    return probabilities
+
+
 def class_probabilities(tokens: Tokens) -> NDArray[np.float32]:
     """A row for each `WordClass` and a column for each token."""
     if tokens.language == "en":
-        return _tagger().probabilities(tokens)
-    return np.eye(CLASSES, dtype=np.float32)[:, classes_by_rule(tokens)]
+        return _with_missed_verbs(_tagger().probabilities(tokens), tokens)
+    return probabilities_by_rule(tokens)

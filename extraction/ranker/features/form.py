@@ -47,7 +47,7 @@ def spelling(layout: Layout) -> Columns:
     odd = np.concatenate(([0], np.cumsum(~tokens.is_word)))
     return {
         **{f"length_{length}": words == length for length in range(1, 5)},
-        # English seldom puts "of" in a term. French makes with "de" what English makes with a space.
+        # English seldom puts "of" in a term, but French says "de" where English has a space.
         "has_connector": (words < lengths) & (tokens.language == "en"),
         "has_letter_or_number": odd[lasts + 1] > odd[firsts],
         "letters": np.log(layout.mean(letters)),

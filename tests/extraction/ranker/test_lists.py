@@ -41,6 +41,18 @@ def test_no_verbs_names_references_formulas_or_notices(everything, unwanted):
     assert [k.phrase for k in everything if unwanted in k.phrase.lower().split()] == []
 
 
+def test_the_only_verb_of_a_sentence_is_not_taken_for_a_plural():
+    text = "This machine learning model predicts solubility and toxicity."
+    assert not any("predicts" in keyphrase.phrase for keyphrase in extract(text, top=0))
+
+
+def test_french_verbs_and_vague_words_stay_out():
+    text = "La mairie ferme le grand pont suspendu jeudi. Anne Morel estime que le pont est usé."
+    phrases = [keyphrase.phrase for keyphrase in extract(text, top=0)]
+    assert {"mairie", "pont", "Anne Morel"} <= set(phrases)
+    assert not {"ferme", "grand", "jeudi", "estime"} & set(" ".join(phrases).split())
+
+
 def test_an_acronym_is_joined_with_its_long_form(everything):
     (joined,) = (k for k in everything if "CFD" in (k.phrase, *k.aliases))
     assert {joined.phrase, *joined.aliases} == {"CFD", "computational fluid dynamics"}
