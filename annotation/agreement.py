@@ -10,7 +10,7 @@ from corpus.models import User
 
 def agreement_among(finished: Iterable[Opinions]) -> Agreement | None:
     return agreement_of(
-        {each.item.pk: comparable_sets(each.choices, each.sheets) for each in finished}
+        {each.item.pk: comparable_sets(each.choices, each.decisions) for each in finished}
     )
 
 

@@ -1,11 +1,8 @@
 """Handing out work. A claim holds one of an item's places until its annotator has been idle."""
 
-from datetime import timedelta
-
 from django.db import transaction
 from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
-from django.utils import timezone
 
 from annotation.models import Annotation, Campaign, Item, Stage
 from annotation.suggestions import prepare
@@ -36,7 +33,7 @@ def claim(campaign: Campaign, user: User) -> Annotation | None:
         if not (item := free.exclude(pk__in=own.values("item")).order_by("pk").first()):
             return None
         annotation = Annotation(item=item, user=user, annotator=user.username, shown=[])
-    annotation.claimed_until = timezone.now() + timedelta(minutes=campaign.claim_minutes)
+    annotation.claimed_until = campaign.claim_end()
     annotation.save(update_fields=["claimed_until"] if annotation.pk else None)
     return annotation
 
@@ -50,6 +47,5 @@ def _with_a_free_place(campaign: Campaign) -> QuerySet[Item]:
 def show_suggestions(annotation: Annotation) -> None:
     """Outside any transaction, since the methods take a moment. It is safe to call again."""
     prepare(annotation.item)
-    if not annotation.shown and (pages := annotation.item.suggestion_pages):
-        annotation.shown = pages[0]
-        annotation.save(update_fields=["shown"])
+    if not annotation.shown and (page := annotation.unshown_page):
+        annotation.note_shown(page)

@@ -117,7 +117,7 @@ def _frozen(source: str, version: GoldVersion) -> Gold:
 
 def changes_since(collection: Collection, items: Sequence[GoldItem]) -> Changes:
     """The items whose texts, and the groups whose members, are no longer what they were."""
-    digests = dict(collection.documents.values_list("pk", "digest"))
+    digests: dict[int | None, str] = dict(collection.documents.values_list("pk", "digest"))
     papers = defaultdict(list)
     if any(item.person_id for item in items):
         authorships = Authorship.objects.owned().filter(person__collection=collection)

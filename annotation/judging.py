@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
@@ -46,17 +45,15 @@ def review_of(document: Document, user: User) -> Annotation:
         review, _ = item.annotations.get_or_create(
             user=user, defaults={"annotator": user.username, "shown": []}
         )
-        known = {suggestion["phrase"] for suggestion in review.shown}
+        known = set(review.suggestions)
         if result and (new := [each for each in result.keyphrases if each["phrase"] not in known]):
             method = result.provenance["method"]
-            review.shown += [{"phrase": each["phrase"], "method": method} for each in new]
-            review.save(update_fields=["shown"])
+            review.note_shown([{"phrase": each["phrase"], "method": method} for each in new])
     return review
 
 
 def sheet_of(annotation: Annotation, suggestions: Sequence[str] | None = None) -> Sheet:
-    if suggestions is None:
-        suggestions = [suggestion["phrase"] for suggestion in annotation.shown or ()]
+    suggestions = annotation.suggestions if suggestions is None else suggestions
     decisions = [judgement.decision for judgement in annotation.judgements.all()]
     return Sheet(decisions, suggestions, annotation.item.language)
 
@@ -68,43 +65,49 @@ def record(annotation: Annotation, commands: Sequence[Command]) -> list[str]:
     annotation.refresh_from_db(from_queryset=Annotation.objects.select_for_update())
     annotation.item = item
     known = annotation.actions.filter(command_id__in=[command.id for command in commands])
-    applied = set(known.values_list("command_id", flat=True))
-    fresh = {command.id: command for command in commands if command.id not in applied}
-    if fresh and item.campaign and not item.campaign.takes_work_from(annotation.user):
-        raise InputError("This campaign is closed, or you are no longer one of its annotators.")
-    sheet, refusals = sheet_of(annotation), []
+    refusals = dict(known.order_by("number").values_list("command_id", "refusal"))
+    if fresh := {command.id: command for command in commands if command.id not in refusals}:
+        refusals |= _record_new(annotation, list(fresh.values()))
+    return list(filter(None, refusals.values()))
+
+
+def _record_new(annotation: Annotation, commands: list[Command]) -> dict[str, str]:
+    if campaign := annotation.item.campaign:
+        if not campaign.takes_work_from(annotation.user):
+            raise InputError("This campaign is closed, or you are no longer one of its annotators.")
+        annotation.claimed_until = campaign.claim_end()
+    sheet = sheet_of(annotation)
     stored = set(sheet.decisions.values())
-    for command in fresh.values():
-        try:
-            _apply(annotation, sheet, command)
-        except InputError as refusal:
-            refusals.append(str(refusal))
+    refusals = {command.id: _apply(annotation, sheet, command).refusal for command in commands}
     _store(annotation, stored, list(sheet.decisions.values()))
-    if fresh and item.campaign:
-        annotation.claimed_until = timezone.now() + timedelta(minutes=item.campaign.claim_minutes)
     annotation.save()
-    if any(command.kind == "finish" for command in fresh.values()):
-        item_finished.send(item)
+    if any(command.kind == "finish" for command in commands):
+        item_finished.send(annotation.item)
     return refusals
 
 
-def _apply(annotation: Annotation, sheet: Sheet, command: Command) -> None:
+def _apply(annotation: Annotation, sheet: Sheet, command: Command) -> Action:
+    """A refusal is logged too, or sending the command again could apply it out of turn."""
     before: Changes = {}
-    if command.kind in DECISIONS or command.kind == "undo":
-        before = _decide(annotation, sheet, command)
-    else:
-        STEPS[command.kind](annotation, command)
+    refusal = ""
+    try:
+        if command.kind in STEPS:
+            STEPS[command.kind](annotation, command)
+        else:
+            before = _decide(annotation, sheet, command)
+    except InputError as error:
+        refusal = str(error)
     annotation.version += 1
     annotation.seconds += min(max(command.milliseconds, 0), 1000 * LONGEST_THOUGHT) / 1000
-    Action.objects.create(
-        annotation=annotation,
+    return annotation.actions.create(
         number=annotation.version,
         command_id=command.id,
         tab=command.tab,
         kind=command.kind,
         phrase=one_line(command.phrase)[:LONGEST_PHRASE],
         before={phrase: old and asdict(old) for phrase, old in before.items()},
-        can_undo=command.kind in DECISIONS,
+        can_undo=command.kind in DECISIONS and not refusal,
+        refusal=refusal,
     )
 
 
@@ -176,11 +179,9 @@ def _flag(annotation: Annotation, command: Command) -> None:
 
 
 def _show_more(annotation: Annotation, command: Command) -> None:
-    shown = annotation.shown
-    page = next((page for page in annotation.item.suggestion_pages if page[0] not in shown), None)
-    if not page:
+    if not (page := annotation.unshown_page):
         raise InputError("There are no more suggestions.")
-    annotation.shown = shown + page
+    annotation.note_shown(page)
 
 
 STEPS = {"finish": _finish, "skip": _skip, "flag": _flag, "more": _show_more}

@@ -19,12 +19,23 @@ class Opinions:
     item: Item
     external_id: str
     annotations: list[Annotation]
-    sheets: dict[str, Sheet]
+    decisions: dict[str, list[Decision]]
     rulings: dict[str, bool]
 
     @cached_property
     def by_annotator(self) -> dict[str, list[Variants]]:
-        return {name: sheet.keyphrases() for name, sheet in self.sheets.items()}
+        return {name: sheet.keyphrases() for name, sheet in self._sheets(accepted=True).items()}
+
+    @cached_property
+    def _rejected(self) -> dict[str, Sheet]:
+        return self._sheets(accepted=False)
+
+    def _sheets(self, accepted: bool) -> dict[str, Sheet]:
+        """Most decisions are rejections, whose keys few pages need."""
+        return {
+            name: Sheet((each for each in own if each.accepted == accepted), (), self.item.language)
+            for name, own in self.decisions.items()
+        }
 
     @cached_property
     def choices(self) -> list[Choice]:
@@ -38,7 +49,7 @@ class Opinions:
         """Those who said no to it, as against those who left it unmarked."""
         return [
             name
-            for name, sheet in self.sheets.items()
+            for name, sheet in self._rejected.items()
             if name not in choice.chosen_by and not choice.keys.isdisjoint(sheet.decisions)
         ]
 
@@ -78,13 +89,15 @@ def opinions_on(items: QuerySet[Item]) -> list[Opinions]:
     for ruling in Ruling.objects.filter(item__in=ids):
         rulings[ruling.item_id][ruling.phrase] = ruling.keep
     snapshots = PeerSnapshot.objects.filter(pk__in=items.values("peers")).in_bulk()
-    rows = Item.objects.filter(pk__in=finished.values("item")).order_by("pk")
+    rows = (
+        Item.objects.filter(pk__in=finished.values("item"))
+        .defer("suggestion_pages", "suggestion_sources")
+        .annotate(external_id=F("document__external_id"))
+    )
     found = []
-    for item in rows.defer("suggestion_pages", "suggestion_sources").annotate(
-        external_id=F("document__external_id")
-    ):
+    for item in rows.order_by("pk"):
         if own := annotations[item.pk]:
             item.peers = snapshots[item.peers_id] if item.peers_id else None
-            sheets = {each.annotator: Sheet(decisions[each.pk], (), item.language) for each in own}
-            found.append(Opinions(item, item.external_id or "", own, sheets, rulings[item.pk]))
+            by_name = {each.annotator: decisions[each.pk] for each in own}
+            found.append(Opinions(item, item.external_id or "", own, by_name, rulings[item.pk]))
     return found

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from annotation.models import Item, PeerSnapshot
 from corpus.errors import InputError
 from extraction.text.keys import phrase_key
-from groups.engine.member import Member
+from groups.engine.member import Id, Member
 from groups.engine.peers import Peers
 from groups.engine.summary import Summary
 from groups.models import Group
@@ -43,7 +43,9 @@ def member_and_peers(item: Item) -> tuple[Member, Peers]:
         ("snapshot", item.peers_id), load, str(item.campaign and item.campaign.created_at)
     )
     stored = summaries_with_text().filter(pk__in=item.documents.values("pk"))
-    summaries = {pk: Summary.from_bytes(data) for pk, data in stored.values_list("pk", "data")}
+    summaries: dict[Id, Summary] = {
+        pk: Summary.from_bytes(data) for pk, data in stored.values_list("pk", "data")
+    }
     return Member(item.member_number or 0, summaries), peers
 
 

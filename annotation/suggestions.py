@@ -73,7 +73,7 @@ def _learned(item: Item, record: Record) -> Offer | None:
     own = item.campaign.suggesting_run if item.campaign else None
     for run in filter(None, (own, Run.objects.default_of(item.collection))):
         is_ranker = run.method == DEFAULT_METHOD or run == own
-        if is_ranker and run.learned_from and item.document_id not in run.learned_from:
+        if is_ranker and not run.is_automatic and item.document_id not in run.learned_from:
             offer = Offer.of(extractor_of(run, top=DEPTH).extract(record))
             return replace(
                 offer, provenance=offer.provenance | {"method": DEFAULT_METHOD, "run": run.name}

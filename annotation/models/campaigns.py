@@ -1,13 +1,16 @@
 """What is to be annotated, and by whom."""
 
+from datetime import datetime, timedelta
 from functools import cached_property
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from annotation.engine.gold_item import PeerList
 from corpus.models import Collection, Document, Person, User
+from corpus.models.documents import DocumentQuerySet
 from extraction.models import Run
 from groups.models import Group, Kind
 
@@ -39,7 +42,9 @@ class Campaign(models.Model):
         help_text="Comparing these with the rest shows how much suggestions sway the gold.",
     )
     claim_minutes = models.PositiveSmallIntegerField(
-        "minutes until an idle claim expires", default=30, validators=[MinValueValidator(1)]
+        "minutes until an idle claim expires",
+        default=30,
+        validators=[MinValueValidator(1), MaxValueValidator(7 * 24 * 60)],
     )
     rule = models.CharField(max_length=10, choices=MergeRule, default=MergeRule.MAJORITY)
     is_open = models.BooleanField(default=True)
@@ -57,6 +62,10 @@ class Campaign(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("campaign", args=[self.pk])
+
+    def claim_end(self) -> datetime:
+        """When a claim that is made or renewed now will expire."""
+        return timezone.now() + timedelta(minutes=self.claim_minutes)
 
     def takes_work_from(self, user: User | None) -> bool:
         return self.is_open and user is not None and self.annotators.filter(pk=user.pk).exists()
@@ -96,13 +105,15 @@ class ItemQuerySet(models.QuerySet["Item"]):
     def reviewed_alone(self) -> "ItemQuerySet":
         return self.filter(campaign=None)
 
-    def with_finished_count(self) -> "ItemQuerySet":
-        finished = models.Q(annotations__finished_at__isnull=False)
-        return self.annotate(finished=models.Count("annotations", filter=finished))
+    def finished_by(self, fewest: int | models.F) -> "ItemQuerySet":
+        finished = models.Count(
+            "annotations", filter=models.Q(annotations__finished_at__isnull=False)
+        )
+        return self.annotate(finished=finished).filter(finished__gte=fewest)
 
     def complete(self) -> "ItemQuerySet":
         """Those that as many people have finished as their campaign asks for."""
-        return self.with_finished_count().filter(finished__gte=models.F("campaign__per_item"))
+        return self.finished_by(models.F("campaign__per_item"))
 
 
 class Item(models.Model):
@@ -140,7 +151,7 @@ class Item(models.Model):
         return reverse("adjudicate", args=[self.pk])
 
     @property
-    def documents(self) -> models.QuerySet[Document]:
+    def documents(self) -> DocumentQuerySet:
         if self.document_id:
             return Document.objects.filter(pk=self.document_id)
-        return self.papers.order_by(models.F("year").desc(nulls_last=True), "pk")
+        return self.papers.all().order_by(models.F("year").desc(nulls_last=True), "pk")

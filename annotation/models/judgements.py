@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from annotation.engine.commands import LONGEST_ID, LONGEST_PHRASE
+from annotation.engine.pooling import Suggestion
 from annotation.engine.sheet import Decision
 from annotation.models.campaigns import Item
 from corpus.models import Collection, User
@@ -61,6 +62,20 @@ class Annotation(models.Model):
     def collection(self) -> Collection:
         return self.item.collection
 
+    @property
+    def suggestions(self) -> list[str]:
+        return [suggestion["phrase"] for suggestion in self.shown or ()]
+
+    @property
+    def unshown_page(self) -> list[Suggestion]:
+        """The item's next suggestions, if it has any more."""
+        shown, pages = self.suggestions, self.item.suggestion_pages
+        return next((page for page in pages if page[0]["phrase"] not in shown), [])
+
+    def note_shown(self, suggestions: list[Suggestion]) -> None:
+        self.shown = [*(self.shown or ()), *suggestions]
+        self.save(update_fields=["shown"])
+
 
 class Judgement(models.Model):
     """A stored `Decision`."""
@@ -90,7 +105,7 @@ class Judgement(models.Model):
 
 
 class Action(models.Model):
-    """A command that was applied. The log makes resending harmless, and undoing possible."""
+    """A command that has arrived. The log makes resending harmless, and undoing possible."""
 
     annotation = models.ForeignKey(
         Annotation, models.CASCADE, related_name="actions", db_index=False
@@ -103,6 +118,8 @@ class Action(models.Model):
     # For each phrase that it changed, the decision that there was before, or null.
     before = models.JSONField(default=dict)
     can_undo = models.BooleanField()
+    # Why it changed nothing, if it was refused.
+    refusal = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

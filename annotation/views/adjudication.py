@@ -27,7 +27,7 @@ def disputes_between(opinions: Opinions, pair: list[str]) -> list[Choice]:
     """All the item's disputes or, given two annotators, those on which they differ."""
     if not pair:
         return opinions.disputes
-    if not set(pair) <= set(opinions.sheets):
+    if not set(pair) <= set(opinions.decisions):
         return []
     return [each for each in opinions.disputes if len(set(pair) & set(each.chosen_by)) == 1]
 
@@ -122,7 +122,7 @@ def rows_for(opinions: Opinions, choices: list[Choice], rule: str) -> list[dict[
 def next_dispute(request: HttpRequest, pk: int) -> HttpResponse:
     _, campaign = fetch_item(request, pk)
     later = visible_items(campaign, signed_in(request)).filter(pk__gt=pk).order_by("pk")
-    ids = list(later.with_finished_count().filter(finished__gt=1).values_list("pk", flat=True))
+    ids = list(later.finished_by(2).values_list("pk", flat=True))
     for start in range(0, len(ids), ITEMS_A_LOOK):
         for opinions in opinions_on(later.filter(pk__in=ids[start : start + ITEMS_A_LOOK])):
             if any(dispute.ruling is None for dispute in opinions.disputes):

@@ -2,7 +2,7 @@ import re
 from bisect import bisect_right
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponseBase
 
 from annotation.agreement import agreement_among
 from annotation.blinding import visible_items
@@ -45,7 +45,7 @@ def heat_map(agreement: Agreement) -> dict[str, list[tuple[str, dict[str, Any]]]
     }
 
 
-def agreement(request: HttpRequest, pk: int) -> HttpResponse:
+def agreement(request: HttpRequest, pk: int) -> HttpResponseBase:
     campaign = fetch(request, Campaign, pk, Role.CURATOR)
     items = visible_items(campaign, signed_in(request))
     finished = opinions_on(items)
@@ -55,7 +55,7 @@ def agreement(request: HttpRequest, pk: int) -> HttpResponse:
     }
     if found := agreement_among(finished):
         if request.GET.get("format") == "csv":
-            return csv_download(f"{campaign} agreement", table_of(found, finished))  # type: ignore[return-value]
+            return csv_download(f"{campaign} agreement", table_of(found, finished))
         query = query_of(request).casefold()
         listed = [
             (each, cell(found.items[each.item.pk]))

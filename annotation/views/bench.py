@@ -45,7 +45,7 @@ def state_of(annotation: Annotation | None) -> dict[str, Any]:
         "version": annotation.version,
         "history": history[::-1],
         "comment": annotation.comment,
-        "hasMore": sum(map(len, annotation.item.suggestion_pages)) > len(annotation.shown),
+        "hasMore": bool(annotation.unshown_page),
     }
 
 

@@ -48,13 +48,11 @@ def campaigns(request: HttpRequest, pk: int) -> HttpResponse:
 
 def new_campaign(request: HttpRequest, pk: int) -> HttpResponse:
     collection, user = fetch(request, Collection, pk, Role.MANAGER), signed_in(request)
-    of_members = request.GET.get("kind") == ItemKind.MEMBER
-    form = posted(
-        MemberCampaignForm if of_members else DocumentCampaignForm,
-        request,
-        collection=collection,
-        user=user,
-    )
+    form: MemberCampaignForm | DocumentCampaignForm
+    if request.GET.get("kind") == ItemKind.MEMBER:
+        form = posted(MemberCampaignForm, request, collection=collection, user=user)
+    else:
+        form = posted(DocumentCampaignForm, request, collection=collection, user=user)
     if form.is_valid():
         options = {name: form.cleaned_data[name] for name in (*NewCampaignForm.Meta.fields, "size")}
         try:

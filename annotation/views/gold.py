@@ -27,7 +27,7 @@ def campaign_gold(request: HttpRequest, pk: int) -> HttpResponse:
         except InputError as error:
             form.add_error(None, str(error))
     complete = campaign.items.complete().count()
-    begun = campaign.items.with_finished_count().filter(finished__gt=0).count()
+    begun = campaign.items.finished_by(1).count()
     if begun == complete:
         del form.fields["partial"]
     context = {

@@ -156,3 +156,13 @@ def test_deleting_a_campaign_counts_its_work_and_asks(labelled, manager, client_
     assert Judgement.objects.count() == 7
     client.post(url, {"agreed": "7 judgements"})
     assert not Judgement.objects.exists()
+
+
+def test_imported_labels_can_be_renamed_but_not_reopened(labelled, manager, client_of):
+    client = client_of(manager)
+    client.post(reverse("campaign_edit", args=[labelled.pk]), {"name": "Students"})
+    assert (
+        client.post(reverse("campaign_state", args=[labelled.pk]), {"open": ""}).status_code == 400
+    )
+    labelled.refresh_from_db()
+    assert (labelled.name, labelled.is_open) == ("Students", False)

@@ -47,6 +47,12 @@ def test_a_refused_command_does_not_hold_up_the_rest(review):
     assert chosen(review) == ["salt"]
 
 
+def test_a_refusal_whose_answer_was_lost_is_told_again_and_stays_refused(review):
+    commands = [Command("undo"), Command("add", "salt")]
+    assert record(review, commands) == record(review, commands) == ["There is nothing to undo."]
+    assert chosen(review) == ["salt"]
+
+
 def test_a_tab_cannot_overwrite_what_it_has_not_shown(review):
     record(review, [Command("accept", "salt", tab="one")])
     stale = [Command("reject", "Salts", tab="two"), Command("accept", "divers", tab="two")]

@@ -21,7 +21,7 @@ export class Judging {
     byId("text").addEventListener("scroll", () => this.#offerSelection());
     // Pressing a button would otherwise clear the selection that it is meant to add.
     byId("add-selection").addEventListener("mousedown", (event) => event.preventDefault());
-    addEventListener("beforeunload", (event) => this.session.outbox.failure && event.preventDefault());
+    addEventListener("beforeunload", (event) => this.session.pending.length && event.preventDefault());
     this.#show();
     this.session.outbox.send();
   }
@@ -54,7 +54,7 @@ export class Judging {
     const { bench, session } = this;
     bench.show(session.pending);
     showSaving(session.outbox);
-    const counts = { accepted: "accepted", rejected: "rejected", "": "unmarked" };
+    const counts = { accepted: "accepted", rejected: "rejected", "": "left" };
     byId("tally").textContent = Object.entries(counts)
       .map(([verdict, name]) => `${bench.list.count(verdict)} ${name}`)
       .join(" · ");

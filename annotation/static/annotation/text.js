@@ -1,6 +1,8 @@
 // The marks in the text. The server says where phrases are; only the paragraphs concerned are redrawn.
 
 const CONTEXT = 60;
+// Far more than a phrase may have, so the server still refuses a selection that was cut.
+const LONGEST_SELECTION = 4000;
 
 export class Text {
   #paragraphs;
@@ -123,8 +125,8 @@ export class Text {
     });
     before.setEnd(range.startContainer, range.startOffset);
     after.setStart(range.endContainer, range.endOffset);
-    const taken = { phrase: `${range}`, before: `${before}`.slice(-CONTEXT), after: `${after}`.slice(0, CONTEXT) };
+    const phrase = `${range}`.slice(0, LONGEST_SELECTION);
     getSelection().removeAllRanges();
-    return taken;
+    return { phrase, before: `${before}`.slice(-CONTEXT), after: `${after}`.slice(0, CONTEXT) };
   }
 }
