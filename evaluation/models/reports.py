@@ -49,6 +49,11 @@ class Report(models.Model):
         return [contestant["choice"] for contestant in self.contestants]
 
     @property
+    def metrics(self) -> list[str]:
+        """Those that there were when it was made, in the order of its items' scores."""
+        return list((self.summary or {}).get("metrics", METRICS))
+
+    @property
     def noun(self) -> str:
         return "member" if self.member_kind else "document"
 
@@ -65,8 +70,8 @@ class ItemQuerySet(models.QuerySet["ReportItem"]):
     def scored(self) -> "ItemQuerySet":
         return self.filter(status=Status.SCORED)
 
-    def worst_first(self, contestant: int, metric: str) -> "ItemQuerySet":
-        score = KT(f"scores__{contestant}__{list(METRICS).index(metric)}")
+    def worst_first(self, contestant: int, column: int) -> "ItemQuerySet":
+        score = KT(f"scores__{contestant}__{column}")
         return self.order_by(Cast(score, models.FloatField()).asc(nulls_last=True), "pk")
 
 
@@ -85,7 +90,7 @@ class ReportItem(models.Model):
     has_changed = models.BooleanField(default=False)
     has_failure = models.BooleanField(default=False)
     guesses = models.JSONField(default=list)
-    # For each contestant, in the order of `METRICS`.
+    # For each contestant, in the order of the report's metrics.
     scores = models.JSONField(default=list)
     # What else the summary adds up: see `evaluation.reports.scoring.Facts`.
     facts = models.JSONField(default=dict)

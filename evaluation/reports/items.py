@@ -6,7 +6,6 @@ from django.db.models import Q
 
 from corpus.access import blinded_documents
 from corpus.models import Authorship, User
-from evaluation.metrics.table import METRICS
 from evaluation.models import Report, ReportItem, Status
 from evaluation.models.reports import ItemQuerySet
 from evaluation.tables.table import Cell, percent
@@ -31,15 +30,14 @@ def visible_items(report: Report, user: User) -> ItemQuerySet:
     return items
 
 
-def scores_of(items: Iterable[ReportItem], metric: str) -> list[tuple[ReportItem, list[float]]]:
+def scores_of(items: Iterable[ReportItem], column: int) -> list[tuple[ReportItem, list[float]]]:
     """Each item with each contestant's score in percent, if it was scored."""
-    column = list(METRICS).index(metric)
     return [(item, [percent(own[column]) for own in item.scores]) for item in items]
 
 
 def item_rows(report: Report, user: User) -> Iterator[list[Cell]]:
     """Every score of every method on every item, under a header."""
-    yield ["id", "item", "method", *METRICS, "phrases"]
+    yield ["id", "item", "method", *report.metrics, "phrases"]
     items = visible_items(report, user).scored()
     for name, label, scores, guesses in items.values_list(
         "document__external_id", "label", "scores", "guesses"

@@ -8,7 +8,7 @@ from typing import Any
 from corpus.errors import InputError
 from corpus.templatetags.components import counted
 from evaluation.metrics.matching import MATCHINGS
-from evaluation.metrics.table import DEFAULT_METRIC, METRICS
+from evaluation.metrics.table import DEFAULT_METRIC, METRICS, Metric
 from evaluation.models import Report, Status
 from evaluation.statistics.bootstrap import RESAMPLES, SEED
 from evaluation.statistics.leaderboard import Place, verdict
@@ -26,8 +26,17 @@ class Reading:
     metric: str = DEFAULT_METRIC
 
     def __post_init__(self) -> None:
-        if self.metric not in METRICS:
-            raise InputError(f"There is no such metric. Use one of {', '.join(METRICS)}.")
+        if self.metric not in self.metrics:
+            raise InputError(f"There is no such metric. Use one of {', '.join(self.metrics)}.")
+
+    @cached_property
+    def metrics(self) -> dict[str, Metric]:
+        return {name: METRICS[name] for name in self.report.metrics if name in METRICS}
+
+    @property
+    def column(self) -> int:
+        """The metric's place among an item's scores."""
+        return self.report.metrics.index(self.metric)
 
     @property
     def summary(self) -> dict[str, Any]:
@@ -102,7 +111,7 @@ class Reading:
             "More metrics",
             "In percent. @gold counts as many guesses as there are gold phrases, and @all every "
             "returned phrase. MAP and nDCG rank all returned phrases against all the gold.",
-            [name for name in METRICS if name not in main],
+            [name for name in self.metrics if name not in main],
         )
 
     def _scores(self, name: str, title: str, note: str, metrics: list[str]) -> Table:
@@ -147,7 +156,7 @@ class Reading:
     def people(self) -> Iterator[Table]:
         yield from (Table(**table) for table in self.summary["annotators"])
         if sides := self.summary["suggestions"]:
-            column, (given, withheld) = list(METRICS).index(self.metric), sides
+            given, withheld = sides
             yield Table(
                 "suggestions",
                 f"{self.label} with and without suggestions",
@@ -155,7 +164,7 @@ class Reading:
                 f"{withheld['items']:,} without. Suggestions flatter the methods that made them.",
                 ["Method", "With", "Without"],
                 [
-                    [name, *(percent(side["means"][n][column]) for side in sides)]
+                    [name, *(percent(side["means"][n][self.column]) for side in sides)]
                     for n, name in enumerate(self.report.names)
                 ],
                 chart="bars",

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from corpus.errors import InputError
 from corpus.models import Job
+from evaluation.metrics.table import METRICS
 from evaluation.models import Report, Status
 from evaluation.reports.scoring import Facts
 from evaluation.statistics.leaderboard import leaderboards
@@ -35,6 +36,7 @@ def summarise(job: Job, _: list[None]) -> None:
         changed += has_changed
     left_out = report.items.filter(status=Status.LEARNED).values_list("facts", flat=True)
     summary: dict[str, Any] = {
+        "metrics": list(METRICS),
         "counts": counts,
         "changed": changed,
         "included": sum(bool(own["learned"]) for own in facts),

@@ -30,11 +30,11 @@ def items(request: HttpRequest, pk: int) -> HttpResponse:
     choice, first = request.GET.get("method"), reading.winner if reading.places else 0
     by = report.choices.index(choice) if choice in report.choices else first
     found = visible.filter(FILTERS[show][1], label__icontains=query_of(request))
-    page = paged(request, found.worst_first(by, reading.metric))
+    page = paged(request, found.worst_first(by, reading.column))
     context = context_of(
         reading,
         page=page,
-        rows=scores_of(page, reading.metric),
+        rows=scores_of(page, reading.column),
         filters={name: label for name, (label, _) in FILTERS.items()},
         show=show,
         by=report.choices[by],
@@ -51,7 +51,7 @@ def item(request: HttpRequest, pk: int) -> HttpResponse:
     reading = Reading(report, request.GET.get("metric", DEFAULT_METRIC))
     context = context_of(reading, item=item)
     if item.guesses:
-        answer, [(_, scores)] = item.answer(report), scores_of([item], reading.metric)
+        answer, [(_, scores)] = item.answer(report), scores_of([item], reading.column)
         marked = [mark(guesses[:MARKED_PHRASES], answer) for guesses in item.guesses]
         context |= {
             "targets": answer.targets,

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from corpus.access import fetch, signed_in
 from corpus.models import Role
-from evaluation.metrics.table import DEFAULT_METRIC, METRICS
+from evaluation.metrics.table import DEFAULT_METRIC
 from evaluation.models import Report, Status
 from evaluation.reports.caveats import caveats_of
 from evaluation.reports.defaults import make_contestant_default, standing_of
@@ -27,7 +27,7 @@ def reading_of(request: HttpRequest, pk: int, role: Role = Role.VIEWER) -> Readi
 
 
 def context_of(reading: Reading, **more: Any) -> dict[str, Any]:
-    return {"reading": reading, "report": reading.report, "metrics": METRICS.values(), **more}
+    return {"reading": reading, "report": reading.report, **more}
 
 
 def leaderboard(request: HttpRequest, pk: int) -> HttpResponse:
@@ -38,11 +38,11 @@ def leaderboard(request: HttpRequest, pk: int) -> HttpResponse:
     )
     if reading.places:
         items = visible_items(report, signed_in(request)).scored()
-        worst = items.worst_first(reading.winner, reading.metric)[:WORST_SHOWN]
+        worst = items.worst_first(reading.winner, reading.column)[:WORST_SHOWN]
         context |= {
             "winner": report.contestants[reading.winner],
             "standing": standing_of(report, reading.winner),
-            "worst": scores_of(worst, reading.metric),
+            "worst": scores_of(worst, reading.column),
         }
     return render(request, "evaluation/report.html", context)
 
