@@ -53,12 +53,13 @@ def acl_collection(papers: int | None) -> Collection:
         found = read_files([DATA / "groups" / "acl.jsonl.gz"])
         added = add_records(collection, islice((r for r in found if isinstance(r, Record)), papers))
         Hierarchy.objects.create(collection=collection, documents=len(added), notice="not needed")
-        start_job(collection, "Analyse", analyse_all)
         work_until_idle()
         people, chance = prolific_authors(collection), random.Random(0)
         for size in GROUP_SIZES:
             members = chance.sample(people, min(size, len(people)))
             create_group(collection, f"{size} authors", Kind.PERSON, members)
+    start_job(collection, "Analyse", analyse_all)
+    work_until_idle()
     refresh_peers(collection)
     work_until_idle()
     return collection

@@ -13,7 +13,7 @@ from groups.store.corrected import corrections_in, reworded
 from groups.store.evidence import ShownPhrase, with_evidence
 from groups.store.members import load_members
 from groups.store.peer_sets import PeerSet, nearest_members
-from groups.store.ranking import default_settings, rank
+from groups.store.ranking import default_settings, rank_loaded
 from groups.store.scope import Scope
 
 MAIN_PHRASES = 15
@@ -61,7 +61,8 @@ class Fit:
 def fit_of(scope: Scope, member: Any, peers: PeerSet) -> Fit:
     loaded = load_members(scope, [member.pk])[member.pk]
     count = peer_count(loaded, peers)
-    ranking = rank(scope, member.pk, peers, default_settings(scope, DEFAULT_METHOD, MAIN_PHRASES))
+    settings = default_settings(scope, DEFAULT_METHOD, MAIN_PHRASES)
+    ranking = rank_loaded({member.pk: loaded}, peers, settings)[member.pk]
     only = [phrase for phrase in ranking.keyphrases if not phrase.peers_using]
     shown = with_evidence(scope, [*only, *ranking.shared])
     overlaps = overlaps_of(loaded, peers, {phrase.key for phrase in ranking.shared})
@@ -74,8 +75,10 @@ def overlaps_of(member: Member, peers: PeerSet, common: set[str]) -> list[Overla
     scope, pk = peers.scope, int(member.id)
     nearest = [int(found.id) for found in nearest_members(scope, pk, OVERLAPPING, among=peers)]
     labels, corrections = scope.labels(nearest), corrections_in(scope, [pk, *nearest])
-    found = []
-    for other_id, other in load_members(scope, nearest).items():
+    found, others = [], load_members(scope, nearest)
+    # In one batch, the model scores them all in little more time than it takes for one.
+    scope.knowledge.background.centralities(list(others.values()))
+    for other_id, other in others.items():
         both = overlap(member, other, scope.knowledge.background, OVERLAP_PHRASES)
         telling = [phrase for phrase in both if phrase_key(phrase, member.language) not in common]
         if phrases := reworded(telling or both, corrections.get(pk), corrections.get(other_id)):

@@ -13,7 +13,7 @@ from groups.store.answers import reasons_among
 from groups.store.evidence import ShownPhrase, with_evidence
 from groups.store.members import load_members
 from groups.store.peer_sets import PeerSet
-from groups.store.ranking import rank
+from groups.store.ranking import rank_loaded
 from groups.store.scope import Scope
 
 
@@ -125,7 +125,7 @@ def compare(
 ) -> Comparison:
     loaded = load_members(scope, [member.pk])[member.pk]
     counts = [peer_count(loaded, peers) for peers in peer_sets]
-    rankings = [rank(scope, member.pk, peers, settings) for peers in peer_sets]
+    rankings = [rank_loaded({member.pk: loaded}, peers, settings)[member.pk] for peers in peer_sets]
     phrases = {phrase.key: phrase for ranking in rankings for phrase in ranking.keyphrases}
     columns = [
         places_among(loaded, peers, ranking, list(phrases), settings)

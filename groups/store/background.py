@@ -1,10 +1,15 @@
 """What is known of a whole collection: its statistics, its hierarchy and its tuning."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
 
 from corpus.models import Collection
 from extraction.runs.recipes import recipe_of
+from groups.engine.member import Member
 from groups.engine.statistics import Statistics
 from groups.hierarchy.model import HierarchyModel
 from groups.methods.base import Background
@@ -17,6 +22,20 @@ from groups.store.memory import remembered
 
 STATISTICS = "statistics"
 HIERARCHY = "hierarchy"
+
+
+@dataclass(frozen=True, eq=False)
+class RememberingBackground(Background):
+    """Centrality does not depend on the peers, and a comparison asks for it a dozen times."""
+
+    known: WeakKeyDictionary[Member, np.ndarray] = field(
+        default_factory=WeakKeyDictionary, init=False
+    )
+
+    def centralities(self, members: Sequence[Member]) -> list[np.ndarray]:
+        new = [member for member in members if member not in self.known]
+        self.known.update(zip(new, super().centralities(new), strict=True))
+        return [self.known[member] for member in members]
 
 
 @dataclass(frozen=True)
@@ -69,7 +88,7 @@ class Knowledge:
 
     @cached_property
     def background(self) -> Background:
-        return Background(self.statistics, self.hierarchy, self.contrast)
+        return RememberingBackground(self.statistics, self.hierarchy, self.contrast)
 
     def recipe(self, settings: GroupSettings | None = None) -> str:
         """A hash of all that goes into a result, apart from the members."""
@@ -85,7 +104,3 @@ class Knowledge:
                 hierarchy.recipe if hierarchy else "",
             ]
         return recipe_of(*made_from)
-
-
-def background_of(collection: Collection) -> Background:
-    return Knowledge(collection).background

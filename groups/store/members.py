@@ -1,7 +1,7 @@
 """Members as the engine takes them, from stored summaries. Disowned papers are left out here."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from django.db.models import QuerySet, Sum
 
@@ -46,11 +46,6 @@ def stream_members(scope: Scope, ids: Iterable[int]) -> Iterator[Member]:
     ids = list(ids)
     for start in range(0, len(ids), MEMBERS_A_QUERY):
         yield from load_members(scope, ids[start : start + MEMBERS_A_QUERY]).values()
-
-
-def sample_members(scope: Scope, ids: Sequence[int], most: int) -> list[Member]:
-    """Evenly spread, and all of them unless there are more than `most`."""
-    return list(load_members(scope, ids[:: 1 + len(ids) // (most + 1)]).values())
 
 
 def marks_of(scope: Scope, ids: Iterable[int]) -> dict[int, int]:

@@ -50,6 +50,8 @@ class PeerSet:
 
     @cached_property
     def peers(self) -> Peers:
+        if not self.scope.knowledge.is_ready:
+            raise NotReady
         artefact, ids = self.stored.get(peers_name(self.scope.kind)), self.ids
         if artefact or ids is None:
             return loaded(artefact, Peers.from_bytes)
@@ -133,3 +135,9 @@ def nearest_members(
         each._replace(shared=reworded(each.shared, own, corrections.get(int(each.id))))
         for each in found
     ]
+
+
+def sample_ids(peers: PeerSet, most: int) -> list[int]:
+    """A group's members: all of them or, if there are more than `most`, an even spread."""
+    ids = peers.ids or list(peers.scope.ids(peers.group))
+    return ids[:: 1 + len(ids) // (most + 1)]

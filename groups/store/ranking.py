@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from groups.engine.member import Member
 from groups.engine.ranking import rank_group
 from groups.engine.results import Ranking
 from groups.methods.settings import GroupSettings
@@ -57,8 +58,17 @@ def rank(
 def rank_all(
     scope: Scope, member_ids: Iterable[int], peers: PeerSet, settings: GroupSettings | None = None
 ) -> dict[int, Ranking]:
-    settings = allowed(scope, settings or default_settings(scope))
-    background, members = scope.knowledge.background, load_members(scope, member_ids)
+    return rank_loaded(load_members(scope, member_ids), peers, settings)
+
+
+def rank_loaded(
+    members: Mapping[int, Member], peers: PeerSet, settings: GroupSettings | None = None
+) -> dict[int, Ranking]:
+    scope = peers.scope
+    settings, background = (
+        allowed(scope, settings or default_settings(scope)),
+        scope.knowledge.background,
+    )
     corrections = corrections_in(scope, members)
     rankings = {}
     if plain := [member for pk, member in members.items() if pk not in corrections]:
