@@ -3,6 +3,7 @@
 import atexit
 import json
 import os
+import secrets
 import shutil
 import signal
 import subprocess
@@ -36,6 +37,10 @@ def start_driver() -> None:
     os.environ.update(
         KPSITE_HOME=home, KPSITE_ENCODER="off", OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1"
     )
+    # With one key, a session that is opened here is valid on every site.
+    os.environ["KPSITE_SECRET_KEY"] = secrets.token_urlsafe(50)
+    # So that being told to stop also stops the sites.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     start_django()
 
 

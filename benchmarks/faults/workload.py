@@ -1,0 +1,124 @@
+"""The work that goes on while things break: rounds of an import and a run, each in a collection."""
+
+import json
+import random
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any
+
+import requests
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import Error, connection
+from django.urls import reverse
+
+from benchmarks.sites import Visitor, wait_until
+from corpus.importing.forms import ColumnsForm
+from corpus.importing.stages import begin_import, confirm_import
+from corpus.jobs.working import work_until_idle
+from corpus.members import create_collection
+from corpus.models import Authorship, Collection, Document, Import, User
+from extraction.methods import Settings
+from extraction.models import Phrase, Result
+from extraction.runs.starting import start_run
+from groups.models import StoredRanking
+
+METHOD = "tfidf"
+SENTENCES_A_BODY = 120
+
+
+@dataclass(frozen=True)
+class Round:
+    number: int
+    size: int
+
+    @property
+    def name(self) -> str:
+        return f"Round {self.number}"
+
+    def records(self) -> list[dict[str, Any]]:
+        """Sentences of the demo, shuffled."""
+        lines = files("kpsite").joinpath("demo/papers.jsonl").read_text().splitlines()
+        papers, dice = [json.loads(line) for line in lines], random.Random(self.number)
+        sentences = [each for paper in papers for each in paper["abstract"].split(". ")]
+        return [
+            paper
+            | {"id": f"paper-{place}", "title": f"{paper['title']}, part {place}"}
+            | {"body": ". ".join(dice.choices(sentences, k=SENTENCES_A_BODY))}
+            for place, paper in enumerate(dice.choices(papers, k=self.size))
+        ]
+
+    def file(self) -> tuple[str, bytes]:
+        return "papers.jsonl", "\n".join(map(json.dumps, self.records())).encode()
+
+
+def insist(attempt: Callable[[], object]) -> None:
+    """As a person would: try again, until it is seen to be done."""
+
+    def is_done() -> object:
+        with suppress(requests.RequestException):
+            try:
+                return attempt()
+            except Error:
+                connection.close()
+        return False
+
+    wait_until(is_done, pause=0.2)
+
+
+def play_through_pages(manager: Visitor, round_: Round) -> None:
+    def next_click() -> bool:
+        if not (collection := Collection.objects.filter(name=round_.name).first()):
+            manager.post(reverse("collection_new"), name=round_.name)
+        elif not (upload := collection.imports.exclude(job=None).first()):
+            manager.post(reverse("import_new", args=[collection.pk]), {"uploads": round_.file()})
+        elif upload.stage == Import.Stage.PREVIEW:
+            manager.post(reverse("import_confirm", args=[upload.pk]), **chosen_columns(upload))
+        elif upload.stage != Import.Stage.READING:
+            if collection.runs.filter(method=METHOD).exists():
+                return True
+            manager.post(f"{reverse('run_new', args=[collection.pk])}?method={METHOD}", top="10")
+        return False
+
+    insist(next_click)
+
+
+def chosen_columns(upload: Import) -> dict[str, Any]:
+    form = ColumnsForm(upload.columns)
+    return {name: form[name].value() or "" for name in form.fields}
+
+
+def play_undisturbed(manager: User, round_: Round) -> None:
+    collection = create_collection(manager, name=round_.name, description="")
+    upload = begin_import(collection, [SimpleUploadedFile(*round_.file())], manager)
+    work_until_idle()
+    confirm_import(upload.pk, manager)
+    start_run(collection, METHOD, Settings.from_dict({"top": "10"}))
+    work_until_idle()
+
+
+def results_of(round_: Round) -> dict[tuple[Any, ...], Any]:
+    """By name and never by id, which a rolled-back transaction may shift."""
+    ours = {"collection__name": round_.name}
+    by_document = {"document__collection__name": round_.name}
+    rankings = StoredRanking.objects.filter(person__collection__name=round_.name)
+    tables = {
+        "document": Document.objects.filter(**ours).values_list("external_id", "digest"),
+        "author": Authorship.objects.filter(**by_document).values_list(
+            "document__external_id", "position", "person__name"
+        ),
+        "keyphrases": Result.objects.filter(**by_document).values_list(
+            "document__external_id", "run__method", "keyphrases"
+        ),
+        "phrase": Phrase.objects.filter(**ours).values_list("key", "documents"),
+        "profile": [
+            (name, [(phrase["phrase"], phrase["score"]) for phrase in ranking["keyphrases"]])
+            for name, ranking in rankings.values_list("person__name", "ranking")
+        ],
+    }
+    found: dict[tuple[Any, ...], Any] = {}
+    for table, rows in tables.items():
+        for *key, value in rows:
+            found.setdefault((round_.number, table, *key), []).append(value)
+    return found
