@@ -24,7 +24,7 @@ import numpy as np
 
 from benchmarks.common import DATA, KPSITE, SCORE, measure
 from corpus.people.names.identity import Resolver
-from corpus.people.names.mentions import mentions_in
+from corpus.people.names.mentions import Mention, mentions_in
 from corpus.people.names.spelling import parse_name
 from corpus.readers.files import read_files
 from corpus.readers.record import Author, Record
@@ -103,7 +103,7 @@ def scale() -> None:
 
 def initials() -> None:
     """The full names are taken as the truth. Figures count pairs of papers."""
-    truth = {}
+    truth: dict[Mention, str] = {}
     for number, paper in enumerate(records("groups/acl")):
         names = (name for author in paper.authors if (name := parse_name(author.name)).given)
         cut = {f"{name.family}, {name.given[0][0]}.": name.key for name in names}
@@ -117,7 +117,7 @@ def initials() -> None:
         return sum(comb(size, 2) for size in sizes)
 
     for label, people in (("kpsite", by_rules), ("equal initials", list(by_spelling.values()))):
-        right = sum(pairs(Counter(map(truth.get, person)).values()) for person in people)
+        right = pairs(n for person in people for n in Counter(truth[m] for m in person).values())
         precision = right / pairs(map(len, people))
         recall = right / pairs(Counter(truth.values()).values())
         print(f"initials, {label}: precision {precision:.3f}, recall {recall:.3f}")

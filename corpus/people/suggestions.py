@@ -44,8 +44,9 @@ def _candidates(collection: Collection, people: Mapping[Identity, Person]) -> It
             yield Candidate(pk, names, [], ids)
 
 
-def _read_texts(ids: list[int]) -> Iterator[str]:
-    return map(" ".join, Document.objects.filter(pk__in=ids).values_list("title", "abstract"))
+def _read_texts(ids: list[int]) -> Iterator[tuple[int, str]]:
+    rows = Document.objects.filter(pk__in=ids).values_list("pk", "title", "abstract")
+    return ((pk, f"{title} {abstract}") for pk, title, abstract in rows)
 
 
 def _store(collection: Collection, doubts: list[Doubt]) -> None:

@@ -42,6 +42,8 @@ def _meter(progress: Progress) -> Any:
     from tqdm import tqdm
 
     class Meter(tqdm):
+        n: float
+
         def __init__(
             self, *_: object, total: int | None = None, initial: int = 0, **__: object
         ) -> None:

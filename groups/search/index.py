@@ -15,8 +15,11 @@ from groups.search.segment import Encodes, Segment
 Scores = NDArray[np.float64]
 # Cosines of terms are about a third of those of meanings, so this gives the two a like say.
 WORDS_WEIGHT = 2
-# With no word in common, a paper is a match from this cosine up.
+# What is shown as a match has no bearing on scores. By meaning, a paper is one from this cosine up.
 RELATED = 0.35
+# By words it is one if it has this share of the query's weight, or a good part of the best share.
+ENOUGH_SHARED = 0.08
+PART_OF_BEST = 0.3
 # Meaning is used once this share of the papers is encoded, so a small import does not turn it off.
 ENOUGH_ENCODED = 0.9
 
@@ -56,8 +59,9 @@ class PaperIndex:
     def fit(self, query: Query, encoder: Encodes | None = None, public: bool = False) -> Fit:
         """For the public, nothing is read of any body: not even how common a word is in them."""
         weights = self._weights(query, public)
-        words = self._word_cosines(query, weights, public)
-        scores, is_match = WORDS_WEIGHT * words, words > 0
+        cosines, shares = self._words(query, weights, public)
+        scores = WORDS_WEIGHT * cosines
+        is_match = shares > min(ENOUGH_SHARED, PART_OF_BEST * shares.max(initial=0))
         if encoder:
             meanings, is_encoded = self._meanings(encoder.encode(query.passage(weights)), public)
             is_match |= meanings >= RELATED
@@ -81,16 +85,18 @@ class PaperIndex:
         rarity = np.log((len(self.ids) + 1) / (papers_with + 0.5)) * (papers_with > 0)
         return unit((1 + np.log(query.counts)) * rarity)
 
-    def _word_cosines(self, query: Query, weights: Scores, public: bool) -> Scores:
-        cosines = np.zeros(len(self.ids))
+    def _words(self, query: Query, weights: Scores, public: bool) -> tuple[Scores, Scores]:
+        """Each paper's cosine with the query, and the share of the query's weight that it has."""
+        sums = np.zeros((2, len(self.ids)))
         terms, weights = query.terms[weights > 0], weights[weights > 0]
         for start, segment in zip(self.starts, self.segments, strict=False):
-            own = cosines[start : start + len(segment.ids)]
+            own = sums[:, start : start + len(segment.ids)]
             for postings in segment.postings(public):
                 hits = postings.hits(terms)
-                products = weights[hits.terms] * hits.weights
-                np.maximum(own, np.bincount(hits.rows, products, len(own)), out=own)
-        return cosines
+                asked = weights[hits.terms]
+                for total, added in zip(own, (asked * hits.weights, asked), strict=True):
+                    np.maximum(total, np.bincount(hits.rows, added, len(total)), out=total)
+        return sums[0], sums[1] / (weights.sum() or 1)
 
     def _meanings(self, vector: NDArray, public: bool) -> tuple[Scores, NDArray[np.bool_]]:
         cosines, is_encoded = np.zeros(len(self.ids)), np.zeros(len(self.ids), bool)

@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
     if not queries:
         raise InputError(f"{args.queries} holds no query.")
     inputs, encoder = Inputs.from_args(args), load_encoder(args.encoder)
-    library = Library.of(inputs, encoder, lambda done: encoder and say(f"encoded {done:,} papers"))
+    library = Library.of(inputs, encoder, lambda done: say(f"read {done:,} papers"))
     left_out = [person for name in args.without for person in library.circle_of(name)]
     provenance = {"encoder": args.encoder if encoder else None, "index_version": INDEX_VERSION}
     results = (

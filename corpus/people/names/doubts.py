@@ -8,7 +8,7 @@ from corpus.people.names.mentions import Mention
 from corpus.people.names.spelling import Name
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Candidate:
     """A person, as far as names and papers show them."""
 

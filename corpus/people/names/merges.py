@@ -1,12 +1,13 @@
 """People who are likely to be one person under two spellings."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cache
 from itertools import combinations
 
 from corpus.people.names.doubts import Candidate, Doubt
 from corpus.people.names.identity import grouped
-from corpus.people.names.mentions import Evidence, Mention
+from corpus.people.names.mentions import Evidence
 from corpus.people.names.spelling import Name
 from corpus.people.names.variants import (
     REORDERED,
@@ -24,6 +25,10 @@ FAINT = (SAME_INITIALS, REORDERED, SHORTENED)
 
 
 def likely_variants(people: Sequence[Candidate], evidence: Evidence) -> Iterator[Doubt]:
+    @cache
+    def clues(person: Candidate) -> set[Hashable]:
+        return {clue for mention in person.mentions for clue in evidence.of_coauthors(mention)}
+
     bearers: dict[Name, list[Candidate]] = defaultdict(list)
     for person in sorted(people, key=lambda person: person.rank, reverse=True):
         for name in _fullest(person):
@@ -37,7 +42,7 @@ def likely_variants(people: Sequence[Candidate], evidence: Evidence) -> Iterator
             for other in bearers[variant][: 1 if variant.is_initials else MOST_CANDIDATES + 1]
             if other.rank > person.rank and not person.is_apart_from(other)
         }
-        yield from _offers(person, list(found.values()), evidence)
+        yield from _offers(person, list(found.values()), evidence, clues)
 
 
 def _alike(names: Sequence[Name]) -> dict[Name, list[tuple[Name, str]]]:
@@ -60,17 +65,15 @@ def _fullest(person: Candidate) -> list[Name]:
 
 
 def _offers(
-    person: Candidate, found: list[tuple[Candidate, str]], evidence: Evidence
+    person: Candidate,
+    found: list[tuple[Candidate, str]],
+    evidence: Evidence,
+    clues: Callable[[Candidate], set[Hashable]],
 ) -> Iterator[Doubt]:
     found = [pair for pair in found if pair[0].rank[0]] or found
-    clues = _clues(person.mentions, evidence) if found else set()
     is_common = any(map(evidence.is_common, person.names))
     for other, reason in found:
-        if not clues.isdisjoint(_clues(other.mentions, evidence)):
+        if not clues(person).isdisjoint(clues(other)):
             yield Doubt(other.id, f"{reason}, and a shared co-author", 3, person.id)
         elif len(found) <= MOST_CANDIDATES and not (is_common and reason in FAINT):
             yield Doubt(other.id, reason, (1 if is_common else 2) / len(found), person.id)
-
-
-def _clues(mentions: Iterable[Mention], evidence: Evidence) -> set[Hashable]:
-    return {clue for mention in mentions for clue in evidence.of_coauthors(mention)}

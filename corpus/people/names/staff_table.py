@@ -83,7 +83,7 @@ def _orcid(cell: str, place: str) -> str:
 
 def _with_orcids(rows: Sequence[StaffRow]) -> Iterator[StaffRow]:
     """Someone in two departments may have their ORCID in only one of the rows."""
-    orcids = defaultdict(set)
+    orcids: dict[str, set[str]] = defaultdict(set)
     for row in rows:
         orcids[parse_name(row.name).key] |= {row.orcid} - {""}
     for row in rows:

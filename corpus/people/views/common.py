@@ -13,10 +13,6 @@ from corpus.views.pages import render_page
 PAPERS_SHOWN = 2
 
 
-def with_paper_counts(people: QuerySet[Person]) -> QuerySet[Person]:
-    return people.annotate(papers=Count("authorships"))
-
-
 def latest_papers(people: Iterable[Person]) -> dict[int, list[Authorship]]:
     """A few papers of each, for telling people apart. Each knows how many there are in all."""
     papers: dict[int, list[Authorship]] = {person.pk: [] for person in people}
@@ -25,7 +21,7 @@ def latest_papers(people: Iterable[Person]) -> dict[int, list[Authorship]]:
         place=Window(RowNumber(), partition_by="person", order_by=newest),
         total=Window(Count("pk"), partition_by="person"),
     )
-    for each in with_documents(authorships.filter(place__lte=PAPERS_SHOWN)).order_by("place"):
+    for each in with_documents(authorships.filter(place__lte=PAPERS_SHOWN).order_by("place")):
         papers[each.person_id].append(each)
     return papers
 

@@ -1,6 +1,6 @@
 from collections import defaultdict
 
-from django.db.models import Max, Q, QuerySet, Window
+from django.db.models import Count, Max, Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 from django.http import HttpRequest, HttpResponse
 
@@ -8,7 +8,7 @@ from corpus.access import fetch
 from corpus.models import Authorship, Collection, Role, Suggestion
 from corpus.people.finding import people_named
 from corpus.people.suggestions import open_suggestions
-from corpus.people.views.common import latest_papers, render_tab, with_documents, with_paper_counts
+from corpus.people.views.common import latest_papers, render_tab, with_documents
 from corpus.views.pages import paged, query_of
 
 CARDS_A_PAGE = 15
@@ -64,8 +64,10 @@ def namesakes(request: HttpRequest, pk: int) -> HttpResponse:
 
 def everyone(request: HttpRequest, pk: int) -> HttpResponse:
     collection = fetch(request, Collection, pk, Role.MANAGER)
-    people = with_paper_counts(people_named(collection.people.current(), query_of(request)))
-    page = paged(request, people.order_by("-papers", "name", "pk"))
+    people = people_named(collection.people.current(), query_of(request))
+    page = paged(
+        request, people.annotate(papers=Count("authorships")).order_by("-papers", "name", "pk")
+    )
     return render_tab(request, "everyone", {"page": page})
 
 
