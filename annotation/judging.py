@@ -35,7 +35,11 @@ def ranked_result(document: Document, user: User) -> Result | None:
 
 def review_of(document: Document, user: User) -> Annotation:
     """The user's own review, outside any campaign, with the present suggestions noted as shown."""
-    language, result = language_of(document), ranked_result(document, user)
+    return review_showing(ranked_result(document, user), document, user)
+
+
+def review_showing(result: Result | None, document: Document, user: User) -> Annotation:
+    language = language_of(document)
     with transaction.atomic():
         item, _ = Item.objects.reviewed_alone().update_or_create(
             document=document,

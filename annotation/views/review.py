@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from annotation.judging import own_annotations, ranked_result, record, review_of
+from annotation.judging import own_annotations, ranked_result, record, review_showing
 from annotation.models import Item, MergeRule, Stage
 from annotation.opinions import opinions_on
 from annotation.texts import language_of
@@ -75,9 +75,9 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 def act(request: HttpRequest, pk: int) -> HttpResponse:
     document, user = fetch_document(request, pk, Role.ANNOTATOR), signed_in(request)
     commands = bench.posted_commands(request)
-    review = review_of(document, user)
-    refusals = record(review, commands)
     result = ranked_result(document, user)
+    review = review_showing(result, document, user)
+    refusals = record(review, commands)
     return bench.answer(request, review, refusals, result.keyphrases if result else [])
 
 

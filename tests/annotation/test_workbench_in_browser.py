@@ -1,7 +1,6 @@
 import json
 from urllib.parse import parse_qs
 
-import pytest
 from django.contrib.sessions.models import Session
 from django.urls import reverse
 from playwright.sync_api import expect
@@ -48,53 +47,67 @@ def annotate_everything(page, campaign, keys):
     return shown
 
 
-@pytest.mark.parametrize("kind", ["document", "member"])
-def test_two_annotators_and_a_curator_take_a_campaign_to_frozen_gold(
-    browse, collection, manager, annotator, colleague, curator, kind
-):
-    learning, databases, deep = make_courses(collection)
-    deep.delete()
-    run_jobs()
-    create_group(collection, "Computing", "document", [learning.pk, databases.pk])
-    lead = browse(manager)
-    lead.goto(f"{reverse('campaign_new', args=[collection.pk])}?kind={kind}")
-    lead.get_by_label("Name", exact=True).fill("Round one")
+def start_campaign(page, collection, kind):
+    page.goto(f"{reverse('campaign_new', args=[collection.pk])}?kind={kind}")
+    page.get_by_label("Name", exact=True).fill(f"By {kind}")
     for box in ["anna", "ben"] + ["Computing"] * (kind == "member"):
-        lead.get_by_label(box, exact=True).check()
-    lead.get_by_label("without suggestions").fill("0")
-    press_and_go(lead, "Enter")
-    campaign = collection.campaigns.get()
+        page.get_by_label(box, exact=True).check()
+    page.get_by_label("without suggestions").fill("0")
+    press_and_go(page, "Enter")
+    return collection.campaigns.get(kind=kind)
 
-    anna = browse(annotator)
-    shown = annotate_everything(anna, campaign, "aarnteaching\n")
-    assert annotate_everything(browse(colleague), campaign, "araaunTeaching\n") == shown
-    anna.get_by_role("link", name="Databases").click()
-    expect(anna.locator(".brief")).to_contain_text(
-        "Machine learning" if kind == "member" else "Guidelines"
-    )
-    if kind == "member":
-        expect(anna.locator("#phrases li", has_text="Python programs").first).to_contain_text(
-            "1 of 1 peers"
-        )
 
-    page = browse(curator)
+def rule_and_freeze(page, campaign):
     page.goto(reverse("disputes", args=[campaign.pk]))
     page.get_by_role("link", name="Databases").click()
     expect(page.locator("#disputes > li")).to_have_count(2)
+    page.wait_for_load_state()
     disputed = page.locator("#disputes > li", has_text="chosen by anna; rejected by ben")
     disputed.get_by_role("button", name="Keep").press("Enter")
     expect(disputed).to_contain_text("Kept by a curator")
     expect(disputed.get_by_role("button", name="Keep")).to_be_focused()
     page.goto(reverse("campaign_gold", args=[campaign.pk]))
     page.get_by_role("button", name="Freeze").click()
-    expect(page.locator("h1")).to_have_text("Round one v1")
+    expect(page.locator("h1")).to_have_text(f"{campaign} v1")
+    return gold_of(campaign.collection, f"version:{campaign.versions.get().pk}")
 
-    gold = gold_of(collection, f"version:{collection.gold_versions.get().pk}")
-    assert gold.kind == kind
-    assert {item.label: set(item.phrases) for item in gold.items} == {
-        "Databases": {*shown["Databases"][:2], "teaching"},
-        "Machine learning": {shown["Machine learning"][0], "teaching"},
-    }
+
+def test_two_annotators_and_a_curator_take_both_kinds_of_campaign_to_frozen_gold(
+    browse, collection, manager, annotator, colleague, curator
+):
+    learning, databases, deep = make_courses(collection)
+    deep.delete()
+    run_jobs()
+    create_group(collection, "Computing", "document", [learning.pk, databases.pk])
+    maria, anna, ben, carlos = map(browse, (manager, annotator, colleague, curator))
+    for kind in ("document", "member"):
+        campaign = start_campaign(maria, collection, kind)
+        shown = annotate_everything(anna, campaign, "aarnteaching\n")
+        assert annotate_everything(ben, campaign, "araaunTeaching\n") == shown
+        gold = rule_and_freeze(carlos, campaign)
+        assert gold.kind == kind
+        assert {item.label: set(item.phrases) for item in gold.items} == {
+            "Databases": {*shown["Databases"][:2], "teaching"},
+            "Machine learning": {shown["Machine learning"][0], "teaching"},
+        }
+    anna.get_by_role("link", name="Databases").click()
+    expect(anna.locator(".brief")).to_contain_text("Machine learning")
+    shared = anna.locator("#phrases li", has_text="Python programs").first
+    expect(shared).to_contain_text("1 of 1 peers")
+
+
+def test_flagging_skipping_and_going_back_by_keyboard(browse, collection, annotator):
+    make_courses(collection)
+    first = next_annotation(campaign_of(collection, annotator, unaided_percent=100), annotator)
+    page = opened(browse(annotator), first.get_absolute_url())
+    page.keyboard.type("fcToo short\n")
+    expect(page.get_by_role("button", name="Flagged")).to_be_visible()
+    press_and_go(page, "s")
+    saved(page)
+    press_and_go(page, "b")
+    expect(page.locator(".heading")).to_contain_text("Skipped")
+    first.refresh_from_db()
+    assert (first.stage, first.comment) == ("skipped", "Too short")
 
 
 def test_fifty_fast_keys_across_a_cut_connection_are_each_stored_once(

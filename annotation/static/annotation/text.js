@@ -80,6 +80,7 @@ export class Text {
   #colour(mark) {
     const states = this.#phrasesOf.get(mark).map(this.stateOf);
     mark.className = ["current", "accepted", ""].find((state) => states.includes(state)) ?? "rejected";
+    mark.classList.toggle("here", this.#here.includes(mark));
   }
 
   recolour(phrase) {
