@@ -40,6 +40,9 @@ class Person(models.Model):
 
     objects = PersonQuerySet.as_manager()
 
+    class Meta:
+        indexes = [models.Index(fields=["collection", "name", "id"])]
+
     def __str__(self) -> str:
         return self.name
 

@@ -3,11 +3,13 @@ import re
 import pytest
 from django.urls import reverse
 
+from corpus import events
 from corpus.documents import add_records, edit_document
 from corpus.jobs.working import work_until_idle
 from corpus.models import Job
 from corpus.people.decisions import disown, merge, opt_out, set_staff, undo
 from corpus.people.names.staff_table import StaffRow
+from corpus.people.refresh import on_documents_changed
 from groups.experts import allowance
 from groups.experts.searching import find_experts
 from groups.models import Correction, PaperVector, StoredEncoder
@@ -19,7 +21,9 @@ ABSTRACT = "Islands need power. Tidal turbines suffer from rotor fatigue."
 
 
 @pytest.fixture
-def papers(collection):
+def papers(collection, monkeypatch):
+    # Keyphrases and profiles take most of an import's time, and search does not need them.
+    monkeypatch.setattr(events.documents_changed, "subscribers", [on_documents_changed])
     collection.published = True
     collection.save()
     documents = add_records(

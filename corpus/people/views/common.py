@@ -21,7 +21,8 @@ def latest_papers(people: Iterable[Person]) -> dict[int, list[Authorship]]:
         place=Window(RowNumber(), partition_by="person", order_by=newest),
         total=Window(Count("pk"), partition_by="person"),
     )
-    for each in with_documents(authorships.filter(place__lte=PAPERS_SHOWN).order_by("place")):
+    latest = authorships.filter(place__lte=PAPERS_SHOWN).order_by("place")
+    for each in with_documents(latest):
         papers[each.person_id].append(each)
     return papers
 

@@ -1,6 +1,6 @@
 from collections import defaultdict
 
-from django.db.models import Count, Max, Q, QuerySet, Window
+from django.db.models import Max, Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 from django.http import HttpRequest, HttpResponse
 
@@ -65,10 +65,10 @@ def namesakes(request: HttpRequest, pk: int) -> HttpResponse:
 def everyone(request: HttpRequest, pk: int) -> HttpResponse:
     collection = fetch(request, Collection, pk, Role.MANAGER)
     people = people_named(collection.people.current(), query_of(request))
-    page = paged(
-        request, people.annotate(papers=Count("authorships")).order_by("-papers", "name", "pk")
-    )
-    return render_tab(request, "everyone", {"page": page})
+    page = paged(request, people.order_by("name", "pk"))
+    papers = latest_papers(page)
+    rows = [(person, papers[person.pk]) for person in page]
+    return render_tab(request, "everyone", {"page": page, "rows": rows})
 
 
 def history(request: HttpRequest, pk: int) -> HttpResponse:
