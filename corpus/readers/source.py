@@ -2,13 +2,16 @@
 
 import gzip
 import io
+import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
 from corpus.errors import InputError
 from corpus.readers import limits
+from corpus.readers.failures import explain
 
 WESTERN_ACCENTS = 0.3
 """With a greater share of non-ASCII bytes, a one-byte text is in some other script."""
@@ -53,18 +56,19 @@ class Source:
     def size(self) -> int:
         return self.content.stat().st_size if isinstance(self.content, Path) else len(self.content)
 
-    def open(self) -> IO[bytes]:
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
         """The bytes, unpacked if the file is gzipped."""
         if self.size > limits.FILE_BYTES:
             raise InputError(limits.too_large(limits.FILE_BYTES))
-        file = self._open_packed()
-        packed = file.read(2) == b"\x1f\x8b"
-        file.seek(0)
-        if not packed:
-            return file
-        file.close()
-        target = self.content if isinstance(self.content, Path) else io.BytesIO(self.content)
-        return cast(IO[bytes], gzip.open(target))
+        with self._open_packed() as file:
+            packed = file.read(2) == b"\x1f\x8b"
+            file.seek(0)
+            try:
+                with gzip.open(file) if packed else file as unpacked:
+                    yield cast(IO[bytes], unpacked)
+            except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+                raise InputError(explain(error)) from error
 
     def _open_packed(self) -> IO[bytes]:
         if isinstance(self.content, Path):
@@ -86,7 +90,8 @@ class Source:
         """Each line, ending in LF. Bytes that do not decode come as lone surrogates."""
         most = most or limits.UNPACKED_BYTES
         read = 0
-        with io.TextIOWrapper(self.open(), encoding or self._encoding(), "surrogateescape") as file:
+        encoding = encoding or self._encoding()
+        with self.open() as raw, io.TextIOWrapper(raw, encoding, "surrogateescape") as file:
             while line := file.readline(limits.LINE_CHARACTERS):
                 read += len(line)
                 if len(line) == limits.LINE_CHARACTERS:

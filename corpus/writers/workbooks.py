@@ -37,7 +37,8 @@ def workbook(rows: Iterable[Row]) -> Iterator[bytes]:
 
 
 def _parts(rows: Iterator[Row]) -> Iterator[Member]:
-    header, sheets = next(rows), []
+    header = next(rows)
+    sheets: list[str] = []
     while (start := list(islice(rows, 1))) or not sheets:
         sheets.append(f"worksheets/sheet{len(sheets) + 1}.xml")
         yield f"xl/{sheets[-1]}", _sheet(chain([header], start, islice(rows, ROWS_A_SHEET - 2)))

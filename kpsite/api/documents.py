@@ -117,7 +117,7 @@ def change_document(request: HttpRequest, document_id: int, body: DocumentChange
     if blinded and "keyphrases" in sent:
         raise PermissionDenied("You cannot change the keyphrases of a document that you annotate.")
     blank = DocumentForm(document, blinded)
-    values = blank.initial | sent
+    values = {**blank.initial, **sent}
     typed = {name: field.prepare_value(values[name]) for name, field in blank.fields.items()}
     form = DocumentForm(document, blinded, data=typed)
     cleaned(form)

@@ -29,7 +29,7 @@ def settings_schema(name: str, without: set[str]) -> Any:
     for option in fields(Settings):
         about, kind = option.metadata, option.type
         if about["choices"]:
-            kind = Literal[tuple(about["choices"])]  # type: ignore[assignment]
+            kind = Literal[tuple(about["choices"])]
         if option.name not in {"vectors_file", *without}:
             options[option.name] = kind, Field(option.default, description=about["help"])
     return create_model(name, __base__=Input, **options)

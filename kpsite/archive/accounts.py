@@ -67,4 +67,4 @@ def hand_over(collection: Collection, stand_in: User, member: User) -> None:
     for table, name in _attributions():
         for pk in list(table.rows_in(collection).filter(**{name: stand_in}).values_list("pk")):
             with suppress(IntegrityError), transaction.atomic():
-                QuerySet(table.model).filter(pk__in=pk).update(**{name: member})
+                table.rows.filter(pk__in=pk).update(**{name: member})

@@ -34,7 +34,7 @@ def document(row: Document) -> None:
     row.derive()
 
 
-def _packed_arrays(model: bytes) -> None:
+def _check_unpacked_size(model: bytes) -> None:
     members = ZipFile(file).infolist() if is_zipfile(file := io.BytesIO(model)) else []
     if sum(member.file_size for member in members) > LARGEST_MODEL:
         raise InputError(limits.too_large(LARGEST_MODEL, "a model"))
@@ -44,10 +44,14 @@ def run(row: Run) -> None:
     """A method is only ever a name in our table, and its settings never hold a path."""
     method, settings = get_method(row.method), Settings.from_dict(row.settings)
     row.settings = chosen_settings(method, settings)
-    if row.model:
-        _packed_arrays(bytes(row.model))
-    if row.model or row.is_default or row.is_automatic:
-        method.extractor(Settings.from_dict(row.settings), row.model and bytes(row.model))
+    if model := bytes(row.model) if row.model else None:
+        _check_unpacked_size(model)
+    if row.is_default or row.is_automatic:
+        try:
+            method.extractor(Settings.from_dict(row.settings), model)
+        except InputError:
+            # Learned on top of another version. Its results stay, but it can make no more.
+            row.is_default = row.is_automatic = False
 
 
 def tuning(row: Tuning) -> None:

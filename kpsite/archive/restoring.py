@@ -6,12 +6,13 @@ from typing import Any
 
 import pydantic
 from django.db import DataError, IntegrityError, transaction
-from django.db.models import DateTimeField, FileField, Model, Q, QuerySet
+from django.db.models import DateTimeField, FileField, Model
 
 from corpus.documents import announce
 from corpus.errors import InputError
 from corpus.models import Collection, Document, User
 from corpus.people.refresh import refresh as refresh_people
+from extraction.methods import DEFAULT_METHOD
 from extraction.models import Run
 from extraction.runs.starting import make_default
 from groups.models import Kind
@@ -108,7 +109,7 @@ def _restore_table(table: Table, archive: Archive, ids: Numbering, progress: Pro
     progress(size)
     with blaming(table.file_name):
         for pk, key, other in links:
-            row_now = QuerySet(table.model).filter(pk=ids.find(table.model, pk))
+            row_now = table.rows.filter(pk=ids.find(table.model, pk))
             row_now.update(**{key.attname: referred_to(key, other, ids)})
 
 
@@ -116,7 +117,7 @@ def _store(table: Table, batch: dict[int, Model], ids: Numbering) -> None:
     """Django sets these dates to the present as it inserts a row, so they are put back."""
     fields = (field for field in table.fields.values() if isinstance(field, DateTimeField))
     stamped = [field.name for field in fields if field.auto_now or field.auto_now_add]
-    rows, objects = list(batch.values()), QuerySet(table.model)
+    rows, objects = list(batch.values()), table.rows
     dates = [{name: getattr(row, name) for name in stamped} for row in rows]
     with blaming(table.file_name), transaction.atomic():
         objects.bulk_create(rows)
@@ -129,11 +130,11 @@ def _store(table: Table, batch: dict[int, Model], ids: Numbering) -> None:
 
 def _check_kinds(table: Table, collection: Collection) -> None:
     """A person's id that was taken for a document's would lead into another collection."""
-    if table.kind_at:
-        of_people = Q(**{table.kind_at: Kind.PERSON})
-        wrong = (of_people & Q(document__isnull=False)) | (~of_people & Q(person__isnull=False))
-        if table.rows_in(collection).filter(wrong).exists():
-            raise InputError(f"The archive is damaged: {table.file_name} mixes up its members.")
+    if not table.kind_at:
+        return
+    members = table.rows_in(collection).values_list(table.kind_at, "document", "person")
+    if any(document if kind == Kind.PERSON else person for kind, document, person in members):
+        raise InputError(f"The archive is damaged: {table.file_name} mixes up its members.")
 
 
 @transaction.atomic
@@ -142,7 +143,8 @@ def _finish(collection: Collection, described: Collection, document_ids: list[in
     kept = {name: getattr(described, name) for name in COLLECTION.fields.keys() - {"name"}}
     Collection.objects.filter(pk=collection.pk).update(**kept)
     collection.refresh_from_db()
-    if run := Run.objects.default_of(collection):
+    shipped = collection.runs.filter(is_automatic=True, method=DEFAULT_METHOD)
+    if run := Run.objects.default_of(collection) or shipped.first():
         make_default(run)
     announce(collection, document_ids[:ROWS_A_WRITE])
     refresh_people(collection)

@@ -22,7 +22,7 @@ def path_to_collection(model: type[Model]) -> str:
     if model is Collection:
         return "pk"
     key = owner_of(model)
-    return f"{key.name}__{path_to_collection(key.related_model)}"  # type: ignore[arg-type]
+    return f"{key.name}__{path_to_collection(key.related_model)}"
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,10 @@ class Table:
     def validators(self) -> dict[str, TypeAdapter]:
         return {name: TypeAdapter(shape) for name, shape in self.shapes.items()}
 
+    @property
+    def rows(self) -> QuerySet[Any]:
+        """With every field, where the model's own manager may defer some."""
+        return QuerySet(self.model)
+
     def rows_in(self, collection: Collection) -> QuerySet:
-        everything = QuerySet(self.model)
-        return everything.filter(self.only, **{path_to_collection(self.model): collection.pk})
+        return self.rows.filter(self.only, **{path_to_collection(self.model): collection.pk})

@@ -18,8 +18,11 @@ from kpsite.archive.table import Table
 
 FORMAT, VERSION = "kpsite archive", 1
 
-Texts, Ids, Object = list[str], list[int], dict[str, Any]
-Objects, Variants = list[Object], list[Texts]
+Texts = list[str]
+Variants = list[Texts]
+Ids = list[int]
+Object = dict[str, Any]
+Objects = list[Object]
 RecordField: Any = Literal[RECORD_FIELDS]
 DOCUMENT_SHAPES = {
     "authors": list[checks.AuthorFields],

@@ -6,7 +6,8 @@ from datetime import datetime
 from pathlib import PurePath
 from typing import Any
 
-from django.db.models import SET_NULL, BinaryField, Field, FileField, Model, QuerySet
+from django.db.models import SET_NULL, BinaryField, Field, FileField, Model
+from django.db.models.fields.files import FieldFile
 
 from corpus.models import Collection, User
 from corpus.writers.json_lines import json_line
@@ -14,7 +15,7 @@ from corpus.writers.zips import Member, zipped
 from kpsite.archive.numbering import Numbering
 from kpsite.archive.table import Table
 from kpsite.archive.tables import COLLECTION, FORMAT, TABLES, VERSION
-from kpsite.exports.batches import ROWS_A_QUERY, ids_of, streamed
+from kpsite.exports.batches import ids_of, streamed
 
 MANIFEST, ACCOUNTS = "manifest.json", "accounts.json"
 
@@ -40,27 +41,33 @@ def _members(collection: Collection) -> Iterator[Member]:
     ids = Numbering()
     yield MANIFEST, [json.dumps({"format": FORMAT, "version": VERSION})]
     for table in (COLLECTION, *TABLES):
-        own, everything = ids_of(table.rows_in(collection)), QuerySet(table.model)
-        ids.count_on(table.model, own)
-        rows = streamed(everything, own, 1 if blob_fields(table) else ROWS_A_QUERY)
-        written: list[int] = []
-        yield table.file_name, _lines(table, rows, ids, written)
-        if blob_fields(table):
-            for row in streamed(everything, written, 1):
-                yield from _blobs(table, row, ids)
+        yield from _table_members(table, collection, ids)
     names = dict(User.objects.filter(pk__in=ids.known[User]).values_list("pk", "username"))
     yield ACCOUNTS, [json.dumps([names.get(pk, "deleted") for pk in ids.known[User]])]
 
 
-def _lines(table: Table, rows: Iterator[Model], ids: Numbering, written: list) -> Iterator[str]:
-    for row in rows:
-        try:
-            values = {name: _value(table, field, row, ids) for name, field in table.fields.items()}
-        except Orphan:
-            del ids.known[table.model][row.pk]
-        else:
-            written.append(row.pk)
-            yield json_line({"id": ids.find(table.model, row.pk)} | values)
+def _table_members(table: Table, collection: Collection, ids: Numbering) -> Iterator[Member]:
+    ids.count_on(table.model, own := ids_of(table.rows_in(collection)))
+    if not blob_fields(table):
+        rows = streamed(table.rows, own)
+        yield table.file_name, (_line(table, row, ids) for row in rows)
+        return
+    # One at a time, since a model can be large, and read once, since a row may go meanwhile.
+    lines = []
+    for row in streamed(table.rows, own, 1):
+        if line := _line(table, row, ids):
+            lines.append(line)
+            yield from _blobs(table, row, ids)
+    yield table.file_name, lines
+
+
+def _line(table: Table, row: Model, ids: Numbering) -> str:
+    try:
+        values = {name: _value(table, field, row, ids) for name, field in table.fields.items()}
+    except Orphan:
+        del ids.known[table.model][row.pk]
+        return ""
+    return json_line({"id": ids.find(table.model, row.pk)} | values)
 
 
 def _value(table: Table, field: Field, row: Model, ids: Numbering) -> Any:
@@ -69,7 +76,7 @@ def _value(table: Table, field: Field, row: Model, ids: Numbering) -> Any:
     if field.is_relation:
         return _reference(field, value, ids)
     if isinstance(field, FileField):
-        return PurePath(value.name).suffix if value else None
+        return PurePath(value.name).suffix if _is_stored(value) else None
     if isinstance(field, BinaryField):
         return ""
     if translate := table.mentions.get(field.name):
@@ -85,13 +92,17 @@ def _reference(key: Any, pk: int, ids: Numbering) -> int | None:
     return number
 
 
+def _is_stored(file: FieldFile) -> bool:
+    return bool(file) and file.storage.exists(str(file))
+
+
 def _blobs(table: Table, row: Model, ids: Numbering) -> Iterator[Member]:
     for field in blob_fields(table):
-        if value := getattr(row, field.name):
-            name = blob_name(table, ids.known[table.model][row.pk], field)
-            if isinstance(field, FileField):
-                with value.open("rb"):
-                    yield name, value.chunks()
-            else:
-                translate = table.mentions.get(field.name)
-                yield name, [translate(ids, value, row) if translate else bytes(value)]
+        value = getattr(row, field.name)
+        name = blob_name(table, ids.known[table.model][row.pk], field)
+        if isinstance(field, BinaryField) and value is not None:
+            translate = table.mentions.get(field.name)
+            yield name, [translate(ids, value, row) if translate else bytes(value)]
+        elif isinstance(field, FileField) and _is_stored(value):
+            with value.open("rb"):
+                yield name, value.chunks()

@@ -1,6 +1,8 @@
+import gzip
 import re
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 
 @pytest.mark.parametrize(
@@ -29,3 +31,8 @@ def test_errors_outside_any_operation_have_the_same_shape(api, viewer, settings)
     assert caller.get("/collections", 400, q="\0")["code"] == "bad_input"
     settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 10
     assert caller.post("/extract", {"text": "tidal turbines"}, 413)["code"] == "too_large"
+
+
+def test_a_table_that_is_cut_short_is_bad_input(api, curator, at):
+    table = SimpleUploadedFile("groups.csv.gz", gzip.compress(b"group,member\na,b\n")[:12])
+    assert "cut short" in api(curator).upload(f"{at}/groups/table", 400, table=table)["message"]

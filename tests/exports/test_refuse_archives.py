@@ -37,7 +37,6 @@ def test_a_row_that_does_not_fit_is_named_and_nothing_is_kept(world):
     ]:
         with pytest.raises(InputError, match=cause):
             restored(changed(members, table, **values), collection=target)
-            pytest.fail(f"{table} took {values}")
         check_empty(target)
     with pytest.raises(InputError, match="not empty"):
         restored(members, collection=world.collection)

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -16,6 +17,7 @@ from corpus.models import Collection, Document, Job, Membership, Role, User
 from corpus.people.decisions import disown, merge, opt_out, undo
 from evaluation.models import Lesson
 from evaluation.reports.starting import repeat_report
+from extraction.arrays import pack
 from extraction.methods import Settings
 from extraction.models import Phrase
 from extraction.runs.recipes import extractor_of
@@ -146,6 +148,19 @@ def test_work_keeps_its_names_and_can_be_handed_back(world, annotator, outsider,
     assert next_annotation(copy.campaigns.get(name=campaign.name), newcomer).shown
     hand_over(copy, ben, newcomer)
     assert ben.annotations.count() == 2
+
+
+def test_a_ranker_of_another_version_is_kept_but_is_not_the_default(collection):
+    make_document(collection)
+    run_jobs()
+    collection.runs.update(is_default=False)
+    model = pack(version=np.array("older"))
+    collection.runs.create(name="Learned", method="ranker", model=model, is_default=True)
+    copy = restored(members_of(collection))
+    assert [(run.name, run.is_default) for run in copy.runs.all()] == [
+        ("Ranker", True),
+        ("Learned", False),
+    ]
 
 
 def test_a_restore_that_was_killed_starts_again_cleanly(collection, outsider):

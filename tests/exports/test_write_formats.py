@@ -19,10 +19,11 @@ TEXTS = st.text(st.characters(codec="utf-8"), min_size=1)
 
 
 def sheets_of(rows):
-    book = CalamineWorkbook.from_filelike(
-        io.BytesIO(b"".join(workbooks.workbook(rows))), load_merged_cells=False
-    )
-    return [book.get_sheet_by_name(name).to_python() for name in book.sheet_names]
+    book = CalamineWorkbook.from_filelike(io.BytesIO(b"".join(workbooks.workbook(rows))))
+    return [
+        book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+        for name in book.sheet_names
+    ]
 
 
 @settings(max_examples=40)
