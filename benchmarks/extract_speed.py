@@ -29,7 +29,7 @@ def against_yake(label: str, file: Path, repeats: int) -> Iterator[Row]:
     peer = cost([*YAKE, file], repeats)
     yield label, "YAKE", f"{peer.cpu_seconds:.2f}", "1.000", round(peer.peak_mb)
     for method, options in OPTIONS.items():
-        command = [*KPSITE, "extract", file, "--format", "jsonl", "--method", method, *options]
+        command = [*KPSITE, "extract", str(file), "--format", "jsonl", "--method", method, *options]
         ours = cost(command, repeats)
         ratio = ours.cpu_seconds / peer.cpu_seconds
         yield label, method, f"{ours.cpu_seconds:.2f}", f"{ratio:.3f}", round(ours.peak_mb)

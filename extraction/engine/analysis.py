@@ -16,11 +16,10 @@ from extraction.ranker.card import FEATURES, VERSION
 from extraction.ranker.scoring import score
 from extraction.text.tokens import Span, Tokens
 
-ANALYSIS_VERSION = f"1.{VERSION}"
+ANALYSIS_VERSION = f"2.{VERSION}"
 FEATURED = 200
 _ARRAYS = {
     "counts": "<i4",
-    "whole_counts": "<i4",
     "scores": "<f4",
     "all_spans": "<i4",
     "feature_values": "<f2",
@@ -36,14 +35,12 @@ class Analysis:
     """A document's candidates as columns, best first by the shipped ranker."""
 
     language: str
-    word_count: int
     key_text: str
     """The key of every word, between spaces, with a bar wherever punctuation ends a phrase."""
     acronyms: dict[str, str]
     keys: list[str]
     phrases: list[str]
     counts: NDArray[np.int32]
-    whole_counts: NDArray[np.int32]
     scores: NDArray[np.float32]
     all_spans: NDArray[np.int32]
     """Start, end, start, end: those of the first candidate, then of the second, and so on."""
@@ -66,13 +63,9 @@ class Analysis:
         own = self.all_spans.reshape(-1, 2)[self._bounds[candidate] : self._bounds[candidate + 1]]
         return [(start, end) for start, end in own.tolist()]
 
-    def uses(self, key: str) -> bool:
-        """Whether the text has the phrase, be it a candidate or not."""
-        return f" {key} " in self.key_text
-
     def to_bytes(self) -> bytes:
         arrays = [getattr(self, name).astype(kind) for name, kind in _ARRAYS.items()]
-        head = [self.language, self.word_count, self.acronyms, [len(array) for array in arrays]]
+        head = [self.language, self.acronyms, [len(array) for array in arrays]]
         lines = json.dumps(head), self.key_text, "\t".join(self.keys), "\t".join(self.phrases)
         content = b"\n".join([*map(str.encode, lines), b"".join(a.tobytes() for a in arrays)])
         return f"{ANALYSIS_VERSION}\n".encode() + zlib.compress(content, 1)
@@ -83,13 +76,13 @@ class Analysis:
         if version != ANALYSIS_VERSION.encode():
             raise StaleAnalysis(f"This analysis is not of version {ANALYSIS_VERSION}.")
         head, key_text, *columns, numbers = zlib.decompress(packed).split(b"\n", 4)
-        language, word_count, acronyms, sizes = json.loads(head)
+        language, acronyms, sizes = json.loads(head)
         keys, phrases = (column.decode().split("\t") if column else [] for column in columns)
         arrays, offset = {}, 0
         for (name, kind), size in zip(_ARRAYS.items(), sizes, strict=True):
             arrays[name] = np.frombuffer(numbers, kind, size, offset)
             offset += arrays[name].nbytes
-        return cls(language, word_count, key_text.decode(), acronyms, keys, phrases, **arrays)
+        return cls(language, key_text.decode(), acronyms, keys, phrases, **arrays)
 
 
 def analyse(record: Record, language: str = "", stop_phrases: Sequence[str] = ()) -> Analysis:
@@ -101,13 +94,11 @@ def analyse(record: Record, language: str = "", stop_phrases: Sequence[str] = ()
     spans = np.column_stack((tokens.starts[candidates.starts], tokens.ends[candidates.stops - 1]))
     return Analysis(
         document.language,
-        word_count=len(tokens),
         key_text=_key_text(tokens),
         acronyms=document.acronym_keys,
         keys=[candidates.keys[i] for i in order.tolist()],
         phrases=candidates.phrases(order),
         counts=candidates.counts[order].astype(np.int32),
-        whole_counts=candidates.whole_counts[order].astype(np.int32),
         scores=scored.scores[order],
         all_spans=spans[occurrences].astype(np.int32).ravel(),
         feature_values=scored.features[order[:FEATURED]].T.astype(np.float16).ravel(),

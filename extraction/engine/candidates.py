@@ -85,8 +85,7 @@ class Candidates:
         return self.tokens.key(first, first + self.lengths[candidate])
 
     def phrase(self, candidate: int) -> str:
-        shown = self._shown[candidate]
-        return self.tokens.spelling(self.starts[shown], self.stops[shown])
+        return self.phrases(np.array([candidate]))[0]
 
     def phrases(self, chosen: Indexes) -> list[str]:
         shown = self._shown[chosen]

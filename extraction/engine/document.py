@@ -68,11 +68,6 @@ class Document:
         return class_probabilities(self.tokens)
 
     @cached_property
-    def classes(self) -> Indexes:
-        """The likeliest `WordClass` of each token."""
-        return self.class_probabilities.argmax(axis=0)
-
-    @cached_property
     def roles(self) -> Roles:
         barred = boilerplate(self.tokens) | (not self.supported)
         for name in filter(self.text.__contains__, self._authors):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from extraction.arrays import range_sums
 from extraction.engine.document import Document
@@ -19,6 +20,10 @@ from extraction.text.vocabulary import Shape
 UNPROVEN_WORD = 1.5
 
 
+def chances_of(logits: NDArray) -> NDArray:
+    return np.exp(-np.logaddexp(np.float32(0), -logits))
+
+
 @dataclass(frozen=True)
 class Scored:
     """In the order of `Document.candidates`."""
@@ -29,7 +34,7 @@ class Scored:
     @property
     def scores(self) -> Matrix:
         """The chance that an indexer would choose the phrase."""
-        return np.exp(-np.logaddexp(np.float32(0), -self.logits))
+        return chances_of(self.logits)
 
 
 @dataclass(frozen=True)

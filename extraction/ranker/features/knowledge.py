@@ -59,7 +59,7 @@ def _meaning(layout: Layout, rarity: NDArray) -> Columns:
     for slot, filled in zip(layout.slots[1:], layout.filled[1:], strict=True):
         phrases[filled] += vectors[slot[filled]]
     sizes = np.sqrt(np.einsum("ij,ij->i", phrases, phrases)) + np.float32(1e-6)
-    columns: Columns = {"has_meaning": layout.mean(vectors.any(axis=1))}
+    columns: Columns = {"has_meaning": layout.mean(np.asarray(vectors.any(axis=1)))}
     ends = {"title": document.title_end, "lead": layout.lead_end, "text": len(layout.tokens)}
     for name, end in ends.items():
         centre = (layout.count_words(end, content[:end]) * (rarity + 1)) @ vectors

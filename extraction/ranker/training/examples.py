@@ -57,7 +57,7 @@ def tally_of(record: Record) -> Tally:
     document = Document(record, "en")
     is_gold = gold_flags(document, record)
     # Lemmatised gold ("distribute system") would teach spellings that no text has.
-    spelt = [document.candidates.phrase(i) for i in np.flatnonzero(is_gold)]
+    spelt = document.candidates.phrases(np.flatnonzero(is_gold))
     gold = spelt if record.gold_stems else record.keyphrases
     return tally(Layout(document), gold, is_gold)
 

@@ -30,9 +30,7 @@ def test_each_span_cuts_out_its_phrase():
 
 
 def test_it_knows_every_run_of_words_in_the_text():
-    analysis = analyse(RECORD)
-    assert analysis.uses("otter guard")
-    assert not analysis.uses("forest a marine")
+    assert " otter guard kelp forest | a marine " in analyse(RECORD).key_text
 
 
 @pytest.mark.parametrize("text", ["", "the and of", "Пекарня открывается на рассвете."])

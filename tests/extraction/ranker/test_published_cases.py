@@ -53,3 +53,11 @@ def test_the_right_phrases_come_back(kind):
 def test_one_result_has_every_occurrence(kind):
     key, count = OCCURRENCES[kind]
     assert [len(k.spans) for k in extract(text_of(kind)) if k.key == key] == [count]
+
+
+@pytest.mark.parametrize(
+    ("kind", "repeats", "top", "words"),
+    [("digits-and-hyphens", 1, 5, "covid-19"), ("very-long-text", 10_000, 10, "tidal turbines")],
+)
+def test_the_subject_is_near_the_top(kind, repeats, top, words):
+    assert any(words in k.phrase.lower() for k in extract(text_of(kind) * repeats, top=top))
