@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -38,14 +39,16 @@ class Round:
         return f"Round {self.number}"
 
     def records(self) -> list[dict[str, Any]]:
-        """Sentences of the demo, shuffled."""
+        """The demo's papers, with bodies of their first authors' sentences."""
         lines = files("kpsite").joinpath("demo/papers.jsonl").read_text().splitlines()
         papers, dice = [json.loads(line) for line in lines], random.Random(self.number)
-        sentences = [each for paper in papers for each in paper["abstract"].split(". ")]
+        sentences = defaultdict(list)
+        for paper in papers:
+            sentences[paper["authors"][0]] += paper["abstract"].split(". ")
         return [
             paper
             | {"id": f"paper-{place}", "title": f"{paper['title']}, part {place}"}
-            | {"body": ". ".join(dice.choices(sentences, k=SENTENCES_A_BODY))}
+            | {"body": ". ".join(dice.choices(sentences[paper["authors"][0]], k=SENTENCES_A_BODY))}
             for place, paper in enumerate(dice.choices(papers, k=self.size))
         ]
 

@@ -52,10 +52,13 @@ def watch(name: str, processes: int) -> None:
         time.sleep(heartbeat_seconds())
 
 
-def start_watching(processes: int) -> str:
-    name = os.environ[WORKER_NAME_VARIABLE] = f"{socket.gethostname()}-{secrets.token_hex(4)}"
+def new_name() -> str:
+    return f"{socket.gethostname()}-{secrets.token_hex(4)}"
+
+
+def start_watching(name: str, processes: int) -> None:
+    os.environ[WORKER_NAME_VARIABLE] = name
     threading.Thread(target=watch, args=[name, processes], daemon=True).start()
-    return name
 
 
 def is_alive_here() -> bool:

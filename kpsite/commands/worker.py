@@ -1,5 +1,6 @@
 import argparse
 import os
+import signal
 import sys
 import threading
 import warnings
@@ -44,15 +45,18 @@ def run(args: argparse.Namespace) -> int:
     from django.conf import settings
 
     from corpus.jobs.waking import SPARE_PROCESSES
-    from corpus.jobs.watch import is_alive_here, start_watching
+    from corpus.jobs.watch import is_alive_here, new_name, start_watching
     from kpsite.celery import app
 
     if args.check:
         with database_errors():
             return 0 if is_alive_here() else 1
     warnings.simplefilter("ignore", SecurityWarning)
-    name = start_watching(settings.WORKER_PROCESSES)
+    name = new_name()
+    # Celery takes the signal over once it has started.
+    signal.signal(signal.SIGTERM, lambda *_: stop(name))
     worker_shutting_down.connect(lambda **_: stop(name), weak=False)
+    start_watching(name, settings.WORKER_PROCESSES)
     if args.until_input_ends:
         threading.Thread(target=stop_with_input, args=[name], daemon=True).start()
     processes = settings.WORKER_PROCESSES + SPARE_PROCESSES

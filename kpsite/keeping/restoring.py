@@ -81,6 +81,9 @@ def restored_files(archive: ZipFile) -> Iterator[Mapping[str, str]]:
 
 
 def load_tables(archive: ZipFile, models: list[type[Model]], file_names: Mapping[str, str]) -> None:
+    if connection.vendor == "postgresql":
+        # Migrations leave some foreign keys checked at once, and tables come in any order.
+        connection.cursor().execute("SET CONSTRAINTS ALL DEFERRED")
     for model in models:
         with archive.open(entry_of(model)) as lines:
             load_rows(model, iter(lines), file_names)

@@ -1,0 +1,87 @@
+"""Stores a small site as this version leaves it: `python -m tests.ops.store_site`.
+
+Run it once for each release, and never again for that release: later versions must open the file.
+All texts are model-written, and all labels are model-labelled.
+"""
+
+import os
+import shutil
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from kpsite.boot import open_database
+
+STORED_SITES = Path(__file__).parent / "stored_sites"
+PASSWORD = "a password for tests"
+VECTORS = b"tidal 1 0 0\nturbines 0.8 0.2 0\nbearings 0 1 0\nflood 0 0 1\nrivers 0.1 0 0.9\n"
+PAPERS = b"""id,title,authors,year,tags,abstract
+p1,Tidal turbines,Ann Lee; Bo Chen,2021,Sea,Salt water wears the rotor bearings of tidal turbines.
+p2,Rotor bearings,Ann Lee,2022,Sea,Ceramic rotor bearings let tidal turbines feed the island grid.
+p3,Flood warnings,Cy Okafor,2022,Land,River gauges and rain radar give early flood warnings.
+p4,River gauges,Cy Okafor; Bo Chen,2023,Land,Cheap river gauges measure the streamflow of rivers.
+"""
+
+
+def fill_site():
+    from django.core.files.uploadedfile import SimpleUploadedFile
+
+    from annotation.campaigns import create_campaign, set_open
+    from annotation.claims import next_annotation
+    from annotation.freezing import freeze
+    from corpus.documents import edit_document
+    from corpus.importing.stages import begin_import, confirm_import
+    from corpus.members import create_collection
+    from corpus.models import Role, User
+    from corpus.people.decisions import disown
+    from evaluation.reports.starting import start_report
+    from extraction.methods import Settings
+    from extraction.runs.starting import start_run
+    from groups.manage.changes import create_group
+    from groups.models import Kind
+    from groups.profiles.correcting import correct
+    from tests.annotation.helpers import judge
+    from tests.factories import run_jobs
+
+    maria = User.objects.create_superuser("maria", password=PASSWORD)
+    anna = User.objects.create_user("anna", password=PASSWORD)
+    collection = create_collection(maria, name="Coast and rivers", description="")
+    collection.memberships.create(user=anna, role=Role.ANNOTATOR)
+    upload = begin_import(collection, [SimpleUploadedFile("papers.csv", PAPERS)], maria)
+    run_jobs()
+    confirm_import(upload.pk, maria)
+    run_jobs()
+    papers = {paper.external_id: paper for paper in collection.documents.all()}
+    people = {person.name: person for person in collection.people.all()}
+    edit_document(papers["p3"].pk, {"title": "Early flood warnings"})
+    disown(people["Bo Chen"], papers["p4"])
+    correct(people["Ann Lee"], "add", "marine energy", maria)
+    create_group(collection, "Engineers", Kind.PERSON, [person.pk for person in people.values()])
+    settings = Settings.from_dict({"vectors": "file"})
+    start_run(collection, "rva", settings, vectors=SimpleUploadedFile("words.txt", VECTORS))
+    run_jobs()
+    first = collection.documents.filter(external_id="p1")
+    campaign = create_campaign(collection, "First round", [maria, anna], documents=first)
+    for user in (maria, anna):
+        judge(next_annotation(campaign, user), ["tidal turbines", "rotor bearings"], ["salt water"])
+    set_open(campaign, False)
+    start_report(collection, f"version:{freeze(campaign, 'First gold', maria).pk}")
+    run_jobs()
+
+
+def main():
+    with TemporaryDirectory() as home:
+        os.environ.update(KPSITE_HOME=home, KPSITE_ENCODER="off", DATABASE_URL="")
+        os.environ.update(CELERY_BROKER_URL="", KPSITE_SECRET_KEY="")
+        open_database()
+        fill_site()
+        from django.db import connection
+
+        connection.cursor().execute("VACUUM")
+        connection.close()
+        Path(home, "secret_key").unlink()
+        print(shutil.make_archive(STORED_SITES / version("kpsite"), "zip", home))
+
+
+if __name__ == "__main__":
+    main()

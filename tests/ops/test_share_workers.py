@@ -1,0 +1,79 @@
+"""A worker with one process and its spare, and what its crashes are blamed on."""
+
+import subprocess
+import sys
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+from kombu import Connection
+
+from corpus.jobs import outcomes
+from corpus.jobs.claiming import WORKER_NAME_VARIABLE, claim_batch
+from corpus.jobs.control import start_job
+from corpus.jobs.folder_broker import Transport
+from corpus.jobs.watch import recover
+from corpus.jobs.working import run_batch
+from corpus.models import Batch, State, Worker
+from groups.store.training import train
+from tests.corpus.job_steps import finish, plan
+
+
+@pytest.fixture
+def one_process(db, monkeypatch):
+    monkeypatch.setenv(WORKER_NAME_VARIABLE, "one")
+    return Worker.objects.create(name="one", processes=1, seen_at=timezone.now())
+
+
+def crash():
+    Batch.objects.update(heartbeat_at=timezone.now() - timedelta(hours=1))
+    recover()
+
+
+def test_trainings_cannot_keep_a_small_job_waiting(collection, one_process):
+    first, _ = (start_job(collection, title, train) for title in ("First", "Second"))
+    assert claim_batch().job == first
+    assert claim_batch() is None
+    small = start_job(collection, "Small", finish)
+    assert claim_batch().job == small
+
+
+def test_the_spare_process_leaves_large_jobs_alone(collection, one_process):
+    start_job(collection, "Large", plan, {"items": list(range(100))})
+    run_batch(claim_batch())
+    start_job(collection, "Training", train)
+    assert claim_batch().job.title == "Training"
+    assert claim_batch() is None
+
+
+def test_a_long_step_is_blamed_for_its_own_crashes_only(collection, one_process):
+    job = start_job(collection, "Training", train)
+    for _ in range(2 * outcomes.ATTEMPTS_ALONE):
+        assert claim_batch()
+        Worker.objects.all().delete()
+        crash()
+    one_process.save()
+    for _ in range(outcomes.ATTEMPTS_ALONE):
+        assert claim_batch()
+        crash()
+    job.refresh_from_db()
+    assert job.state == State.FAILED
+
+
+def test_a_worker_that_is_told_to_stop_signs_off(worker_environment, wait_until):
+    command = [sys.executable, "-m", "kpsite", "worker"]
+    with subprocess.Popen(command, env=worker_environment) as worker:
+        try:
+            wait_until(Worker.objects.exists)
+        finally:
+            worker.terminate()
+    assert not Worker.objects.exists()
+
+
+def test_a_half_written_message_does_not_stop_the_embedded_broker(tmp_path):
+    (tmp_path / "0_cut.work.msg").write_text('{"body": ')
+    folders = {"data_folder_in": str(tmp_path), "data_folder_out": str(tmp_path)}
+    with Connection(transport=Transport, transport_options=folders) as broker:
+        queue = broker.SimpleQueue("work")
+        queue.put("whole")
+        assert queue.get(timeout=10).payload == "whole"

@@ -1,0 +1,48 @@
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.ops.commands import embedded, kpsite, output_of
+from tests.ops.store_site import STORED_SITES
+
+
+def query(database, sql):
+    with closing(sqlite3.connect(database)) as connection, connection:
+        return connection.execute(sql).fetchall()
+
+
+@pytest.fixture
+def database(tmp_path):
+    shutil.unpack_archive(min(STORED_SITES.glob("*.zip")), tmp_path)
+    return tmp_path / "kpsite.sqlite3"
+
+
+@pytest.fixture
+def older(database):
+    """As if from a version that had no sessions yet."""
+    query(database, "DROP TABLE django_session")
+    query(database, "DELETE FROM django_migrations WHERE app = 'sessions'")
+    return database
+
+
+def test_the_embedded_database_is_copied_before_it_is_migrated(older, tmp_path):
+    output_of(embedded(tmp_path), "manage", "migrate")
+    [copy] = (tmp_path / "before-upgrade").iterdir()
+    sessions = "SELECT count(*) FROM sqlite_master WHERE name = 'django_session'"
+    assert (query(copy, sessions), query(older, sessions)) == ([(0,)], [(1,)])
+    assert query(copy, "SELECT count(*) FROM annotation_judgement") == [(6,)]
+
+
+def test_an_older_version_s_backup_is_upgraded_as_it_is_restored(older, tmp_path):
+    backup = output_of(embedded(tmp_path), "backup", "-")
+    said = output_of(embedded(tmp_path / "new"), "restore", "-", given=backup)
+    assert said == b"Restored 1 collection, 4 documents, 2 users\n"
+    assert query(tmp_path / "new" / "kpsite.sqlite3", "SELECT * FROM django_session") == []
+
+
+def test_a_newer_version_s_database_is_left_alone(database, tmp_path):
+    query(database, "INSERT INTO django_migrations VALUES (9999, 'corpus', '9999_later', '')")
+    done = kpsite(embedded(tmp_path), "manage", "migrate")
+    assert (done.returncode, b"newer kpsite" in done.stderr) == (1, True)
