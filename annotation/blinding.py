@@ -15,9 +15,9 @@ Papers = Item.papers.through
 
 def documents_being_annotated(user: User, collection: Collection) -> Q:
     items = collection.items.filter(campaign__is_open=True, campaign__annotators=user)
-    papers = Papers.objects.filter(item__in=items)
-    own = items.exclude(document=None)
-    return Q(pk__in=own.values("document")) | Q(pk__in=papers.values("document"))
+    papers = Papers.objects.filter(item__in=items).values("document")
+    # One subquery, since PostgreSQL would scan every document to answer an OR of two.
+    return Q(pk__in=items.exclude(document=None).values("document").union(papers, all=True))
 
 
 def visible_items(campaign: Campaign, user: User | None) -> ItemQuerySet:

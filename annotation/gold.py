@@ -10,7 +10,8 @@ from annotation.opinions import opinions_on
 from annotation.texts import revisions_of
 from corpus.access import blinded_documents
 from corpus.errors import InputError
-from corpus.models import Authorship, Collection, Document, User
+from corpus.models import Collection, Document, User
+from groups.store.members import own_papers
 
 SUPPLIED, REVIEWED = "Supplied keyphrases", "Reviewed keyphrases"
 
@@ -117,17 +118,19 @@ def _frozen(source: str, version: GoldVersion) -> Gold:
 
 def changes_since(collection: Collection, items: Sequence[GoldItem]) -> Changes:
     """The items whose texts, and the groups whose members, are no longer what they were."""
-    digests: dict[int | None, str] = dict(collection.documents.values_list("pk", "digest"))
-    papers = defaultdict(list)
-    if any(item.person_id for item in items):
-        authorships = Authorship.objects.owned().filter(person__collection=collection)
-        for person_id, document_id in authorships.values_list("person", "document"):
-            papers[person_id].append(document_id)
+    ids = {pk for item in items for pk in item.texts}
+    documents = collection.documents.only("collection", "digest").in_bulk(ids)
+    papers: dict[int, set[int]] = defaultdict(set)
+    people = {item.person_id for item in items if item.person_id}
+    for person_id, document_id in own_papers(people).values_list("person", "document"):
+        papers[person_id].add(document_id)
 
     def has_changed(item: GoldItem) -> bool:
-        now = papers[item.person_id] if item.person_id else [item.document_id]
-        then = {pk: text["digest"] for pk, text in item.texts.items()}
-        return then != {pk: digests.get(pk) for pk in now}
+        now = papers[item.person_id] if item.person_id else {item.document_id}
+        return now != set(item.texts) or any(
+            pk not in documents or documents[pk].digest != text["digest"]
+            for pk, text in item.texts.items()
+        )
 
     peer_lists = {id(item.peers): item.peers for item in items if item.peers}.values()
     groups = collection.groups.in_bulk([each.group_id for each in peer_lists if each.group_id])

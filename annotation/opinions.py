@@ -75,6 +75,18 @@ class Opinions:
         )
 
 
+def _by_name(annotations: list[Annotation]) -> dict[str, Annotation]:
+    """An account may have the name of someone whose work came with an archive."""
+    named: dict[str, Annotation] = {}
+    for annotation in annotations:
+        name, number = annotation.annotator, 1
+        while name in named:
+            number += 1
+            name = f"{annotation.annotator} ({number})"
+        named[name] = annotation
+    return named
+
+
 def opinions_on(items: QuerySet[Item]) -> list[Opinions]:
     """For those of the items that somebody has finished."""
     ids = items.values("pk")
@@ -98,6 +110,6 @@ def opinions_on(items: QuerySet[Item]) -> list[Opinions]:
     for item in rows.order_by("pk"):
         if own := annotations[item.pk]:
             item.peers = snapshots[item.peers_id] if item.peers_id else None
-            by_name = {each.annotator: decisions[each.pk] for each in own}
+            by_name = {name: decisions[each.pk] for name, each in _by_name(own).items()}
             found.append(Opinions(item, item.external_id or "", own, by_name, rulings[item.pk]))
     return found

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from annotation.models import Item, PeerSnapshot
 from corpus.errors import InputError
+from extraction.runs.analyses import analysis_of
 from extraction.text.keys import phrase_key
 from groups.engine.member import Id, Member
 from groups.engine.peers import Peers
-from groups.engine.summary import Summary
+from groups.engine.summary import Summary, summarise
 from groups.models import Group
 from groups.store.members import summaries_with_text
 from groups.store.memory import remembered
@@ -46,6 +47,9 @@ def member_and_peers(item: Item) -> tuple[Member, Peers]:
     summaries: dict[Id, Summary] = {
         pk: Summary.from_bytes(data) for pk, data in stored.values_list("pk", "data")
     }
+    # After an upgrade, until a worker catches up. Without these, it would count as its own peer.
+    for document in item.documents.exclude(pk__in=summaries):
+        summaries[document.pk] = summarise(analysis_of(document), document.author_names)
     return Member(item.member_number or 0, summaries), peers
 
 

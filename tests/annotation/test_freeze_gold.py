@@ -15,6 +15,7 @@ from corpus.documents import delete_document, edit_document
 from corpus.errors import InputError
 from corpus.people.decisions import merge
 from groups.manage.changes import create_group, set_members
+from groups.models import StoredSummary
 from tests.annotation.helpers import annotation_of, campaign_of, judge, make_courses
 from tests.factories import make_document, run_jobs
 
@@ -114,6 +115,7 @@ def test_a_course_has_its_own_gold_and_peers_in_each_group(collection, annotator
     campaign = campaign_of(collection, annotator, groups=[broad, narrow])
     set_members(broad, [learning.pk, deep.pk])
     narrow.delete()
+    StoredSummary.objects.update(version="older")
     in_broad, in_narrow = (
         campaign.items.get(document=learning, peers__name=name) for name in ("Computing", "AI")
     )
@@ -166,3 +168,8 @@ def test_imported_labels_can_be_renamed_but_not_reopened(labelled, manager, clie
     )
     labelled.refresh_from_db()
     assert (labelled.name, labelled.is_open) == ("Students", False)
+
+
+def test_namesakes_on_one_item_both_count(labelled):
+    labelled.items.get().annotations.update(annotator="anna")
+    assert set(frozen(labelled).items[0].by_annotator) == {"anna", "anna (2)", "anna (3)"}
