@@ -51,7 +51,7 @@ def gaps_between(first: PeerSet, second: PeerSet) -> Gaps:
     for peers in (first, second):
         if len(peers.peers) < 2:
             raise InputError(
-                f"“{peers.label}” needs two members with text. For a single one, use “Within a group”."
+                f"“{peers.label}” needs two members with text. For one, use “Within a group”."
             )
     ours, theirs = lacking_in(second, first), lacking_in(first, second)
     shown = with_evidence(first.scope, ours + theirs)
