@@ -1,7 +1,7 @@
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 
-from corpus.access import fetch
+from corpus.access import blinded_documents, fetch
 from corpus.models import Collection, Document, Role
 from corpus.views.pages import paged, query_of, render_page
 from extraction.models import Phrase, PhraseUse
@@ -30,6 +30,7 @@ def phrase(request: HttpRequest, pk: int) -> HttpResponse:
     text = request.GET.get("text", "").strip()[:300]
     keys = {phrase_key(text, language) for language in LANGUAGES}
     uses = PhraseUse.objects.filter(collection=collection, key__in=keys)
+    uses = uses.exclude(document__in=blinded_documents(request.user, collection))
     ids = uses.order_by("-score", "document").values_list("document", flat=True)
     page = paged(request, ids)
     documents = Document.objects.listed().in_bulk(list(page))
@@ -39,7 +40,7 @@ def phrase(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "text": text,
         "page": page,
-        "rows": with_default_results(documents[pk] for pk in page),
+        "rows": with_default_results(request, documents[pk] for pk in page),
         "related": Phrase.objects.filter(collection=collection, key__in=related),
     }
     return render_page(request, "extraction/phrase.html", context)

@@ -18,6 +18,7 @@ from extraction.methods import METHODS, Settings, get_method
 from extraction.methods.base import COMMON_OPTIONS
 from extraction.models import Run
 from extraction.runs.starting import delete_run, make_default, start_run
+from extraction.views.documents import visible_results
 
 
 class RunForm(forms.Form):
@@ -71,7 +72,7 @@ def new_run(request: HttpRequest, pk: int) -> HttpResponse:
 
 def run(request: HttpRequest, pk: int) -> HttpResponse:
     run = fetch(request, Run, pk, Role.VIEWER)
-    page = paged(request, run.results.order_by("document"))
+    page = paged(request, visible_results(request).filter(run=run).order_by("document"))
     documents = run.collection.documents.listed().in_bulk([result.document_id for result in page])
     context = {
         "run": run,

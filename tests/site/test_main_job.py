@@ -33,7 +33,7 @@ def test_upload_extract_correct_and_evaluate(worker, browse, tmp_path):
     page.get_by_role("link", name="Forecasting river floods").click()
     expect(page.locator("#saving")).to_have_text("Saved")
     page.keyboard.type("aar")
-    page.get_by_placeholder("Add a phrase").fill("hydrology")
+    page.get_by_label("Add a phrase").fill("hydrology")
     page.keyboard.press("Enter")
     expect(page.get_by_text("3 accepted · 1 rejected")).to_be_visible()
     page.get_by_role("button", name="Finish").click()
