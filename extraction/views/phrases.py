@@ -40,7 +40,7 @@ def phrase(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "text": text,
         "page": page,
-        "rows": with_default_results(request, documents[pk] for pk in page),
+        "rows": with_default_results(request, [documents[pk] for pk in page]),
         "related": Phrase.objects.filter(collection=collection, key__in=related),
     }
     return render_page(request, "extraction/phrase.html", context)
