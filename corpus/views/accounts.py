@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from corpus import invitations
 from corpus.access import signed_in, site_manager
-from corpus.models import User
+from corpus.models import ApiToken, User
 from corpus.views.forms import posted
 from corpus.views.pages import paged, query_of, render_page
 
@@ -63,7 +63,8 @@ def reset_password(request: HttpRequest, pk: int) -> HttpResponse:
     form = posted(SetPasswordForm, request, user=user)
     if form.is_valid():
         update_session_auth_hash(request, form.save())
-        messages.success(request, f"{user} has a new password, and is signed out elsewhere.")
+        ApiToken.objects.filter(user=user).delete()
+        messages.success(request, f"{user} has a new password. Their logins and tokens have ended.")
         return redirect("accounts")
     context = {"form": form, "heading": f"New password for {user}", "action": "Set password"}
     return render(request, "components/form_page.html", context)

@@ -1,6 +1,7 @@
 from django.urls import reverse
 
-from corpus.models import User
+from corpus.models import ApiToken, User
+from kpsite.api.tokens import issue_token
 from tests.factories import PASSWORD
 
 NEW = {"new_password1": "another long password", "new_password2": "another long password"}
@@ -31,7 +32,9 @@ def test_only_the_site_manager_resets_a_password(viewer, manager, client_of):
     url = reverse("reset_password", args=[viewer.pk])
     assert client_of(manager).post(url, NEW).status_code == 403
     root = client_of(User.objects.create_superuser("root"))
+    issue_token(viewer, "laptop")
     root.post(url, NEW)
+    assert not ApiToken.objects.exists()
     viewer.refresh_from_db()
     assert viewer.check_password(NEW["new_password1"])
     assert root.get(reverse("accounts")).status_code == 200

@@ -40,7 +40,7 @@ def test_upload_extract_correct_and_evaluate(worker, browse, tmp_path):
     expect(page.get_by_role("heading", level=1)).to_contain_text("Uncertainty estimates")
 
     page.get_by_role("link", name="Evaluate", exact=True).click()
-    page.get_by_label("Gold").select_option("reviewed")
+    page.get_by_label("Gold", exact=True).select_option("reviewed")
     page.get_by_role("button", name="Score the methods").click()
     # Two of the ranker's first five were accepted, and there are three gold phrases.
     scores = page.get_by_role("row").filter(has_text="Ranker").filter(has_text="66.7")
