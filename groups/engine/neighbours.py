@@ -56,10 +56,9 @@ class PeerIndex:
         for member in members:
             if member.has_text:
                 ids.append(member.id)
-                for column, values in zip(
-                    (terms, weights), tf_idf(member, statistics), strict=True
-                ):
-                    column.append(values)
+                own_terms, own_weights = tf_idf(member, statistics)
+                terms.append(own_terms)
+                weights.append(own_weights)
         owners = np.repeat(
             np.arange(len(ids), dtype=np.int32), np.fromiter(map(len, terms[1:]), int)
         )

@@ -34,12 +34,6 @@ class Peers:
                 uses.add(member.uses.with_presence())
         return cls(frozenset(ids), uses.total(), bounded(pool))
 
-    def __add__(self, other: "Peers") -> "Peers":
-        if not self.ids.isdisjoint(other.ids):
-            raise ValueError("a member that is in both would be counted twice")
-        uses = Tally.sum([self.uses, other.uses], columns=2)
-        return Peers(self.ids | other.ids, uses, bounded(Counter(self.pool) + Counter(other.pool)))
-
     def __len__(self) -> int:
         return len(self.ids)
 
@@ -78,7 +72,7 @@ class Peers:
 
 
 def bounded(pool: Counter[str]) -> dict[str, int]:
-    """The smallest hashes make a fair sample, and the same one however the pool was added up."""
+    """The smallest hashes make a fair sample, and the same one in whatever order members come."""
     keys = list(pool)
     if len(keys) > LARGEST_POOL:
         keys = [keys[row] for row in key_hashes(keys).argsort()[:LARGEST_POOL]]

@@ -1,6 +1,6 @@
 """A member's phrases, as the pages, the API and the command receive them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from groups.engine.member import Evidence, Id
@@ -24,7 +24,7 @@ class Phrase:
             Evidence(each["document"], each["count"], each["span"] and tuple(each["span"]))
             for each in stored["evidence"]
         )
-        return cls(**stored | {"evidence": evidence})
+        return replace(cls(**stored), evidence=evidence)
 
 
 @dataclass(frozen=True)

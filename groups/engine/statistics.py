@@ -40,6 +40,10 @@ class Statistics:
         """For phrases of some document, which therefore have at least one."""
         return np.maximum(1, self.uses.lookup(hashes)[:, 0])
 
+    def total(self, trait: str, hashes: np.ndarray) -> np.ndarray:
+        """One of the `SUMMED_TRAITS`."""
+        return self.traits.lookup(hashes)[:, 1 + SUMMED_TRAITS.index(trait)] / PARTS
+
     def frequencies(self, hashes: np.ndarray) -> np.ndarray:
         return np.maximum(1, self.uses.lookup(hashes)[:, 1]) / max(1, self.occurrences)
 

@@ -15,7 +15,7 @@ from groups.engine.tally import Tally, key_hashes
 from groups.engine.traits import BORROWED, TRAITS
 from groups.engine.uses import uses_of
 
-SUMMARY_VERSION = f"{ANALYSIS_VERSION}.2"
+SUMMARY_VERSION = f"{ANALYSIS_VERSION}.3"
 SHORTLIST = 80
 _COLUMNS = [FEATURES.index(name) for name in BORROWED]
 

@@ -59,7 +59,7 @@ def themes(
         for member, centrality in zip(batch, background.centralities(batch), strict=True):
             candidates = member.candidates
             acronyms |= candidates.acronyms
-            for row in np.flatnonzero(centrality >= LEAST_SHARED_CENTRALITY):
+            for row in np.flatnonzero(centrality >= LEAST_SHARED_CENTRALITY).tolist():
                 totals[candidates.keys[row]] += centrality[row]
                 holders[candidates.keys[row]].append(candidates.phrase(row))
     keys = list(totals)

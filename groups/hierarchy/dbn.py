@@ -78,7 +78,8 @@ def initial_layers(
     inputs: Tensor, epochs: int, random: torch.Generator
 ) -> tuple[list[Layer], list[list[float]]]:
     """Each RBM learns from the one below. With no epochs, the weights are simply random."""
-    layers, errors = [], []
+    layers: list[Layer] = []
+    errors = []
     for units, rate in zip(HIDDEN_UNITS, PRETRAINING_RATES, strict=True):
         rbm = RBM.untrained(inputs.shape[1], units, gaussian=not layers, random=random)
         if not epochs:

@@ -28,7 +28,6 @@ READERS = {
     **dict.fromkeys((".csv", ".tsv", ".xlsx", ".xls", ".ods"), read_links),
     **dict.fromkeys((".rdf", ".xml", ".skos", ".ttl", ".nt"), read_rdf),
 }
-HIERARCHY_SUFFIXES = tuple(READERS)
 
 
 def read_hierarchy(file: Source | Path | str, language: str = "en") -> Taxonomy:

@@ -47,7 +47,7 @@ class Report:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Report":
-        rows = {
+        rows: dict[str, Any] = {
             "pairs": [Pair(*pair) for pair in stored["pairs"]],
             "curve": [Epoch(*epoch) for epoch in stored["curve"]],
         }

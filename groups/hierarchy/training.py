@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import compress, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -77,11 +77,8 @@ def train_on(
 ) -> HierarchyModel:
     """With `network` off there are only vectors, which is enough for sScore."""
     if vectors_file:
-        topics = (
-            [phrase_key(label, sample.language).split() for label in taxonomy.labels]
-            if taxonomy
-            else []
-        )
+        labels = taxonomy.labels if taxonomy else []
+        topics = [phrase_key(label, sample.language).split() for label in labels]
         keys = {word for text in (*sample.texts, *topics) for word in text}
         vectors = own_vectors(vectors_file, keys, sample.language)
     else:
@@ -114,14 +111,14 @@ def examples_of(
     """The pairs whose phrases both have vectors; those to learn from; those held out."""
     parents = phrase_vectors(vectors, [phrase_key(pair.parent, language) for pair in pairs])
     children = phrase_vectors(vectors, [phrase_key(pair.child, language) for pair in pairs])
-    known = parents.any(1) & children.any(1)
+    known = np.asarray(parents.any(1) & children.any(1))
     inputs = np.hstack((parents, children))
     is_child = np.array([pair.is_child for pair in pairs], bool)
     held_out = np.array([pair.held_out for pair in pairs], bool)
     training, testing = (
         Examples(inputs[rows], is_child[rows]) for rows in (known & ~held_out, known & held_out)
     )
-    return [pairs[row] for row in np.flatnonzero(known)], training, testing
+    return list(compress(pairs, known)), training, testing
 
 
 def too_few(usable: int, pairs: int, from_file: bool) -> str:

@@ -82,7 +82,7 @@ def words_elsewhere(candidates: Candidates, statistics: Statistics) -> Columns:
     hashes = key_hashes(word for words in phrases for word in (words[0], words[-1]))
     documents = statistics.documents_using(hashes)
     shares = documents / max(1, statistics.documents)
-    titles = statistics.traits.lookup(hashes)[:, 2] / PARTS / (documents + 2)
+    titles = statistics.total("in_title", hashes) / (documents + 2)
     rarer = np.minimum(documents[::2], documents[1::2])
     return {
         "first_word_share": shares[::2],

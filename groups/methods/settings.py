@@ -52,7 +52,7 @@ class GroupSettings:
         for field in fields(cls):
             if (value := values.get(field.name)) in (None, ""):
                 continue
-            kind = type(field.default)
+            kind: type = type(field.default)
             try:
                 chosen[field.name] = kind(
                     [value] if kind is tuple and isinstance(value, str) else value

@@ -62,11 +62,11 @@ def test_tallies_add_up_however_often_they_are_merged(lists):
     ]
 
 
-def test_peers_add_up_even_when_their_pool_is_a_sample(monkeypatch):
+def test_the_order_of_peers_does_not_matter_even_when_their_pool_is_a_sample(monkeypatch):
     monkeypatch.setattr(peers_module, "LARGEST_POOL", 10)
-    added = Peers.of(courses_in("marketing")) + Peers.of(courses_in("public health"))
-    assert added.to_bytes() == Peers.of(courses_in("public health", "marketing")).to_bytes()
-    assert len(added.pool) == 10
+    peers = Peers.of(courses_in("marketing", "public health"))
+    assert peers.to_bytes() == Peers.of(courses_in("public health", "marketing")).to_bytes()
+    assert len(peers.pool) == 10
 
 
 def test_ranking_needs_only_what_is_stored():
