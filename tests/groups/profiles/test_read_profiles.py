@@ -11,8 +11,10 @@ from groups.profiles.correcting import correct
 def test_a_profile_needs_no_group(amara, viewer, client_of):
     page = client_of(viewer).get(amara.get_absolute_url())
     profile = page.context["profile"]
-    assert "flood forecasting" in [phrase.key for phrase in profile.distinctive[:3]]
-    assert "machine learning" in [phrase.key for phrase in profile.shared]
+    assert "early warning system" in [phrase.key for phrase in profile.distinctive[:5]]
+    # Two of the five peers wrote on floods with her, and all of them use machine learning.
+    shared = {phrase.key: phrase.peers_using for phrase in profile.shared}
+    assert (shared["flood forecasting"], shared["machine learning"]) == (2, 5)
     assert "<svg" in page.text and "Lucas Verhoef" in page.text and "Not my paper" not in page.text
 
 
@@ -20,7 +22,7 @@ def test_a_profile_downloads_as_csv_and_svg(amara, viewer, client_of):
     def download(kind):
         return client_of(viewer).get(amara.get_absolute_url(), {"download": kind}).getvalue()
 
-    assert b"amara okonjo,everyone else,distinctive,flood forecasting" in download("csv").lower()
+    assert b"amara okonjo,everyone else,distinctive,early warning" in download("csv").lower()
     assert download("svg").startswith(b"<svg")
 
 
