@@ -9,12 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from corpus.errors import InputError
+from extraction.runs.recipes import recipe_of
 from groups.engine.candidates import usual_spelling
 from groups.engine.results import Phrase
 from groups.engine.selection import apart
 from groups.methods.table import DEFAULT_METHOD
+from groups.store.corrected import corrections_in
 from groups.store.evidence import MOST_SOURCES, ShownPhrase, with_evidence
-from groups.store.listings import STORED_PHRASES, rankings_among
+from groups.store.listings import STORED_PHRASES, ranking_recipe, rankings_among
+from groups.store.members import marks_of
+from groups.store.memory import remembered
 from groups.store.peer_sets import PeerSet, sample_ids
 from groups.store.ranking import default_settings
 
@@ -61,12 +65,24 @@ def gaps_between(first: PeerSet, second: PeerSet) -> Gaps:
 
 def main_phrases(peers: PeerSet) -> dict[str, list[Phrase]]:
     """By key, each phrase that is in some member's lists, as each of those members has it."""
-    settings = default_settings(peers.scope, DEFAULT_METHOD, STORED_PHRASES)
-    found = defaultdict(list)
-    for ranking in rankings_among(peers, sample_ids(peers, MOST_MEMBERS_READ), settings).values():
-        for phrase in (*ranking.keyphrases, *ranking.shared):
-            found[phrase.key].append(phrase)
-    return found
+    scope, ids = peers.scope, sample_ids(peers, MOST_MEMBERS_READ)
+    settings = default_settings(scope, DEFAULT_METHOD, STORED_PHRASES)
+
+    def gather() -> dict[str, list[Phrase]]:
+        found = defaultdict(list)
+        for ranking in rankings_among(peers, ids, settings).values():
+            for phrase in (*ranking.keyphrases, *ranking.shared):
+                found[phrase.key].append(phrase)
+        return found
+
+    corrections = [
+        (pk, row.phrase, row.wording, row.pinned, row.hidden)
+        for pk, own in corrections_in(scope, ids).items()
+        for row in own.rows
+    ]
+    marks = sorted(marks_of(scope, ids).items())
+    version = recipe_of(ranking_recipe(peers, settings), marks, corrections)
+    return remembered(peers.slot("main phrases"), gather, version)
 
 
 def lacking_in(other: PeerSet, peers: PeerSet) -> list[Phrase]:
