@@ -34,6 +34,7 @@ def test_the_directory_filters_and_its_queries_do_not_grow(amara, collection, vi
             rows = client.get(url, filters).context["rows"]
         return [person.name for person, _ in rows], len(queries)
 
+    names()  # The first visit also counts the tags.
     everyone, two = names(), names(since=2025, tag="Computing")
     assert (len(everyone[0]), two[0]) == (6, ["Amara Okonjo", "Tomasz Wilk"])
     assert everyone[1] == two[1]
