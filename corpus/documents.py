@@ -1,6 +1,7 @@
 """Every write to documents, so that derived fields, tags and the higher apps stay in step."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from django.db import transaction
@@ -12,6 +13,16 @@ from corpus.models.documents import LONGEST_TAG, fields_of
 from corpus.readers.record import Record
 
 IMPORT_JOB = "import"
+
+
+def commonest_tags(collection: Collection) -> list[dict[str, Any]]:
+    return _commonest_tags(collection.pk, collection.created_at, collection.revision)
+
+
+@lru_cache(maxsize=64)
+def _commonest_tags(collection_id: int, created_at: object, revision: int) -> list[dict[str, Any]]:
+    # Every write to documents is a new revision. The creation time guards against a reused id.
+    return list(Tag.objects.filter(collection=collection_id).commonest())
 
 
 def new_document(collection: Collection, record: Record) -> Document:

@@ -75,6 +75,9 @@ class Result(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "document"], name="one_result")]
+        indexes = [
+            models.Index(fields=["run"], condition=~models.Q(notice=""), name="results_with_notice")
+        ]
 
     def __str__(self) -> str:
         return f"{self.run} on {self.document}"

@@ -13,6 +13,7 @@ RECORD_FIELDS = (
     *("title", "abstract", "body", "authors", "year", "tags", "doi", "language", "split"),
     *("keyphrases", "keyphrases_by", "gold_stems", "keyword_line"),
 )
+SELDOM_FILLED: dict[str, Any] = {"keyphrases": [], "keyphrases_by": {}, "edited": {}, "split": ""}
 LONGEST_TAG = 200
 OFFERED_TAGS = 100
 
@@ -67,6 +68,14 @@ class Document(models.Model):
         indexes = [
             models.Index(fields=["collection", column])
             for column in ("id", "external_id", "doi", "digest")
+        ] + [
+            # Pages ask whether any document has these, and in most collections none does.
+            models.Index(
+                fields=["collection", "split"],
+                condition=~models.Q(**{column: empty}),
+                name=f"documents_with_{column}",
+            )
+            for column, empty in SELDOM_FILLED.items()
         ]
 
     def __str__(self) -> str:

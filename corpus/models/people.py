@@ -8,6 +8,7 @@ from corpus.models.documents import Document
 
 LONGEST_NAME = 300
 LONGEST_DEPARTMENT = 200
+DECIDED = models.Q(disowned=True) | models.Q(confirmed=True)
 
 
 class PersonQuerySet(models.QuerySet["Person"]):
@@ -67,12 +68,15 @@ class Authorship(models.Model):
     confirmed = models.BooleanField(default=False)
 
     objects = AuthorshipQuerySet.as_manager()
-    human_work = models.Q(disowned=True) | models.Q(confirmed=True)
+    human_work = DECIDED
     human_work_name = "authorship decision"
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["person", "document"], name="one_authorship")
+        ]
+        indexes = [
+            models.Index(fields=["document"], condition=DECIDED, name="authorship_decisions")
         ]
 
     def __str__(self) -> str:

@@ -14,6 +14,8 @@ MOST_WORDS = 8
 
 def people_named(people: QuerySet[Person], typed: str) -> QuerySet[Person]:
     """Those who have, for each word typed, a word that starts so in some spelling of their name."""
+    if not typed.strip():
+        return people
     starts = Q()
     for word in folded_words(typed)[:MOST_WORDS]:
         starts &= Q(search_words__contains=f" {word}")

@@ -12,10 +12,21 @@ from django.shortcuts import redirect, render
 from corpus.human_work import human_work_in
 
 PAGE_SIZE = 25
+COUNTED_AT_A_TIME = 1000
 
 
 def paged(request: HttpRequest, rows: Any, size: int = PAGE_SIZE) -> Page:
     return Paginator(rows, size).get_page(request.GET.get("page"))
+
+
+def paged_matches(request: HttpRequest, rows: Any) -> Page:
+    """Counting all matches of a common word takes far longer than finding a page of them."""
+    number = request.GET.get("page", "")[:9]
+    shown = PAGE_SIZE * (int(number) if number.isdecimal() else 1)
+    reach = COUNTED_AT_A_TIME * (shown // COUNTED_AT_A_TIME + 1)
+    page = paged(request, rows[:reach])
+    vars(page)["has_more"] = page.paginator.count == reach
+    return page
 
 
 def query_of(request: HttpRequest) -> str:

@@ -8,9 +8,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from corpus.access import access_of, blinded_documents, fetch, is_blinded
+from corpus.documents import commonest_tags
 from corpus.models import Collection, Document, Role
 from corpus.search import search_documents
-from corpus.views.pages import paged, query_of, render_page
+from corpus.views.pages import paged, paged_matches, query_of, render_page
 from extraction.models import Result
 from extraction.runs.refresh import EXTRACTION_JOB
 
@@ -36,12 +37,13 @@ def documents(request: HttpRequest, pk: int) -> HttpResponse:
     if tag := request.GET.get("tag"):
         found = found.tagged(tag)
     # Paging through ids alone spares the database from reading the rows that it skips.
-    page = paged(request, found.order_by("pk").values_list("pk", flat=True))
+    ids = found.order_by("pk").values_list("pk", flat=True)
+    page = paged_matches(request, ids) if query_of(request) else paged(request, ids)
     shown = Document.objects.listed().filter(pk__in=list(page)).order_by("pk")
     context = {
         "page": page,
         "rows": with_default_results(request, shown),
-        "tags": collection.tags.commonest(),
+        "tags": commonest_tags(collection),
         "job": collection.jobs.active().filter(key=EXTRACTION_JOB).last(),
     }
     return render_page(request, "extraction/documents.html", context)

@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
 from corpus.access import fetch
+from corpus.documents import commonest_tags
 from corpus.models import Authorship, Collection, Person, Role
 from corpus.views.downloads import rows_download
 from corpus.views.pages import paged, query_of, render_page
@@ -77,7 +78,7 @@ def directory(request: HttpRequest, pk: int) -> HttpResponseBase:
         "rows": with_rankings(scope, list(page), group, SHOWN_PHRASES),
         "group": group,
         "groups": scope.groups(),
-        "tags": collection.tags.commonest(),
+        "tags": commonest_tags(collection),
         "job": pending_job(scope),
     }
     return render_page(request, "groups/profiles/directory.html", context)
