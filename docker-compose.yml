@@ -95,6 +95,8 @@ services:
   worker:
     <<: *kpsite
     command: kpsite worker
+    # When cores are scarce, pages come first.
+    cpu_shares: 128
     healthcheck:
       test: [CMD, kpsite, worker, --check]
       interval: 1m

@@ -103,8 +103,8 @@ class Site:
         self.processes.append(process)
         return process
 
-    def start_worker(self) -> subprocess.Popen[bytes]:
-        return self.start(*KPSITE, "worker")
+    def start_worker(self, niceness: int = 0) -> subprocess.Popen[bytes]:
+        return self.start("nice", "-n", str(niceness), *KPSITE, "worker")
 
     def start_web(self) -> subprocess.Popen[bytes]:
         return self.start(*GUNICORN)

@@ -32,10 +32,18 @@ def open_database() -> None:
     call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
+def catch_up() -> None:
+    """Start the jobs that an upgrade calls for."""
+    from extraction.runs import refresh
+    from groups import upgrading
+
+    refresh.catch_up()
+    upgrading.catch_up()
+
+
 def get_ready(url: str) -> str:
     """What any web server does before it serves. Returns what to tell its operator."""
     from corpus.invitations import first_account_path
-    from extraction.runs.refresh import catch_up
 
     with database_errors():
         catch_up()

@@ -33,10 +33,10 @@ def finish_jobs(seconds: float = PREPARING_SECONDS) -> None:
         raise RuntimeError(f"“{failed}” failed: {failed.batches.exclude(error='')[0].error}")
 
 
-def start_workers(site: Site, count: int) -> None:
+def start_workers(site: Site, count: int, niceness: int = 0) -> None:
     Worker.objects.all().delete()
     for _ in range(count):
-        site.start_worker()
+        site.start_worker(niceness)
     wait_until(lambda: Worker.objects.count() == count)
 
 

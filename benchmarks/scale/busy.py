@@ -19,6 +19,8 @@ from corpus.models import Collection, Import, State, User
 
 ANNOTATORS = 50
 SMALL_JOBS = 10
+# About the share of a contested core that docker-compose.yml gives a worker.
+NICENESS = 10
 
 
 @contextmanager
@@ -27,7 +29,7 @@ def importing(bench: Bench) -> Iterator[tuple[Site, Visitor, Collection]]:
     with bench.new_site("busy", bench.prepared()) as site, ThreadPoolExecutor(1) as pool:
         collection, manager = Collection.objects.get(), Visitor(site, User.objects.get())
         site.start_web()
-        start_workers(site, 1)
+        start_workers(site, 1, NICENESS)
         warm_up()
         wait_until(site.answers)
         with KRAPIVIN.open("rb") as file:

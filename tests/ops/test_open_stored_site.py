@@ -12,8 +12,8 @@ from django.urls import reverse
 from annotation.gold import gold_of
 from annotation.models import Judgement
 from corpus.models import Authorship, Collection, User
-from extraction.runs.refresh import catch_up
 from groups.models import Correction
+from kpsite.boot import catch_up
 from kpsite.keeping.restoring import restore_backup
 from tests.factories import run_jobs
 from tests.ops.commands import embedded, output_of

@@ -4,6 +4,10 @@ from contextlib import closing
 
 import pytest
 
+from corpus.models import Job
+from groups.models import StoredRanking, StoredSegment, StoredSummary
+from kpsite.boot import catch_up
+from tests.factories import make_document, run_jobs
 from tests.ops.commands import embedded, kpsite, output_of
 from tests.ops.store_site import STORED_SITES
 
@@ -46,3 +50,17 @@ def test_a_newer_version_s_database_is_left_alone(database, tmp_path):
     query(database, "INSERT INTO django_migrations VALUES (9999, 'corpus', '9999_later', '')")
     done = kpsite(embedded(tmp_path), "manage", "migrate")
     assert (done.returncode, b"newer kpsite" in done.stderr) == (1, True)
+
+
+def test_what_an_older_version_made_is_made_again_and_nothing_else(collection):
+    for name in ("Ann Lee", "Bo Chen"):
+        make_document(collection, f"Tides by {name}", authors=[name])
+    run_jobs()
+    marks = {StoredSummary: "recipe", StoredRanking: "recipe", StoredSegment: "version"}
+    for model, field in marks.items():
+        catch_up()
+        assert not Job.objects.active()
+        assert model.objects.update(**{field: "old", "recipe": "old"})
+        catch_up()
+        run_jobs()
+        assert not model.objects.filter(recipe="old")
