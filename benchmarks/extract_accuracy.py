@@ -3,6 +3,7 @@
 import argparse
 import json
 import runpy
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -34,7 +35,7 @@ Prediction = dict[str, Any]
 
 
 def row(name: str, method: str, records: Sequence[Record], found: Iterable[Prediction]) -> Row:
-    gold = [{field: value for field, value in asdict(r).items() if value} for r in records]
+    gold = [{k: v for k, v in asdict(r).items() if v or k != "gold_stems"} for r in records]
     figures = YARDSTICK["exact"](gold, list(found)).values()
     return name, len(records), method, *(f"{figure:.1f}" for figure in figures)
 
@@ -106,9 +107,9 @@ def main() -> None:
         "--leave-out",
         type=int,
         nargs="?",
-        const=500,
+        const=sys.maxsize,
         metavar="N",
-        help="train without each corpus in turn, on up to N documents of the others (minutes)",
+        help="train without each corpus in turn, on all of the others or N of each (slow)",
     )
     parser.add_argument("--calibration", action="store_true", help="compare scores with hit rates")
     args = parser.parse_args()

@@ -18,16 +18,12 @@ from extraction.engine.document import Document
 from extraction.engine.hashes import Hashes, hash_keys, look_up
 from extraction.ranker.card import VERSION
 from extraction.ranker.network import FURTHEST, Matrix
-from extraction.ranker.scoring import score, shipped_model
+from extraction.ranker.scoring import chances_of, score, shipped_model
 
 # For each phrase: the documents where it was gold, where it was a candidate, where it was both, and
 # how often the shipped ranker expected it to be gold. For each word: the gold phrases with it.
 TALLIES = ("gold", "seen", "hit", "expected", "in_gold")
 SMOOTHING = 0.3
-
-
-def chances_of(logits: NDArray) -> NDArray:
-    return np.exp(-np.logaddexp(np.float32(0), -logits))
 
 
 @dataclass(frozen=True)
