@@ -62,8 +62,9 @@ def compare(papers: int) -> None:
     print(f"The default method on {collection.documents.count():,} papers: {running:.1f} s")
     for method in BASELINES:
         add_baseline(collection, method)
+    five = [f"run:{pk}" for pk in collection.runs.values_list("pk", flat=True)]
     for name in ("A worker's first report, which loads SciPy", "Its next"):
-        report = start_report(collection, "supplied", include_learned=True)
+        report = start_report(collection, "supplied", five, include_learned=True)
         reporting = seconds_of_queued_work()
         report.refresh_from_db()
         size = f"{len(report.names)} methods, {Reading(report).scored:,} papers"

@@ -1,9 +1,11 @@
 """Reading the phrases that a method, ours or anyone's, has written to a file."""
 
+import zlib
 from collections.abc import Iterator
 from typing import Any
 
 from corpus.errors import InputError
+from corpus.readers.failures import explain
 from corpus.readers.formats import json_records
 from corpus.readers.record import Refusal
 from corpus.readers.source import Source
@@ -25,9 +27,8 @@ Entry = tuple[int, ItemName, list[str], bool]
 
 def read_predictions(source: Source) -> dict[ItemName, list[str]]:
     """Best first. A file is taken whole or not at all, since a lost line would score zero."""
-    is_json = source.head().lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] in (b"{", b"[")
     found: dict[ItemName, list[str]] = {}
-    for line, name, phrases, is_whole in (_from_json if is_json else _from_table)(source):
+    for line, name, phrases, is_whole in _entries(source):
         if not name[1]:
             raise InputError(f"{source.name}, line {line}: there is no id or member")
         if is_whole and name in found:
@@ -36,6 +37,14 @@ def read_predictions(source: Source) -> dict[ItemName, list[str]]:
     if not found:
         raise InputError(f"{source.name}: there are no predictions in it")
     return found
+
+
+def _entries(source: Source) -> Iterator[Entry]:
+    try:
+        opening = source.head().lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
+        yield from (_from_json if opening in (b"{", b"[") else _from_table)(source)
+    except (OSError, EOFError, UnicodeError, zlib.error) as error:
+        raise InputError(f"{source.name}: {explain(error)}") from error
 
 
 def _from_json(source: Source) -> Iterator[Entry]:

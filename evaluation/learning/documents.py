@@ -21,8 +21,9 @@ from evaluation.learning.judging import (
 from evaluation.metrics.matching import Answer, Gold
 from extraction.engine.document import Document
 from extraction.methods import Settings
-from extraction.ranker.adaptation import Adapted, Evidence, chances_of, marks_of
+from extraction.ranker.adaptation import Adapted, Evidence, marks_of
 from extraction.ranker.listing import list_keyphrases
+from extraction.ranker.scoring import chances_of
 
 
 def adapt_ranker(

@@ -11,7 +11,8 @@ from corpus.readers.record import Record
 from evaluation.metrics.matching import Gold
 from extraction.engine.document import Document
 from extraction.engine.hashes import Hashes, hash_keys
-from extraction.ranker.adaptation import TALLIES, Evidence, Memory, chances_of
+from extraction.ranker.adaptation import TALLIES, Evidence, Memory
+from extraction.ranker.scoring import chances_of
 from extraction.ranker.training.examples import gold_flags
 from extraction.text.keys import phrase_key
 

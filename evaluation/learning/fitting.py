@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluation.learning.examples import Example, remember
-from extraction.ranker.adaptation import Correction, chances_of, main_effects
+from extraction.ranker.adaptation import Correction, main_effects
+from extraction.ranker.scoring import chances_of
 
 # The precision of each weight's Gaussian prior, around zero.
 MAIN_PENALTY = 10.0

@@ -83,4 +83,5 @@ def verdict(places: Sequence[Place], names: Sequence[str], metric: str, items: i
         return (
             f"{lead}, which is significant ({evidence}). Its lead over {', '.join(close)} is not."
         )
-    return f"{lead}, and its lead over every other method is significant ({evidence})."
+    rest = " So is its lead over every other method." * (len(others) > 1)
+    return f"{lead}, which is significant ({evidence}).{rest}"

@@ -31,7 +31,8 @@ def lessons(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def lesson(request: HttpRequest, pk: int) -> HttpResponse:
-    lesson = fetch(request, Lesson, pk, Role.VIEWER)
+    # Read later, the job could have ended since, and the page would stop waiting too soon.
+    lesson = fetch(request, Lesson.objects.select_related("job"), pk, Role.VIEWER)
     context = {"lesson": lesson, "findings": findings_of(lesson), "in_use": is_in_use(lesson)}
     return render(request, "evaluation/lesson.html", context)
 

@@ -23,7 +23,9 @@ WORST_SHOWN = 5
 
 
 def reading_of(request: HttpRequest, pk: int, role: Role = Role.VIEWER) -> Reading:
-    return Reading(fetch(request, Report, pk, role), request.GET.get("metric", DEFAULT_METRIC))
+    # In one query, so that a job that has ended never comes with a report that has not.
+    report = fetch(request, Report.objects.select_related("job"), pk, role)
+    return Reading(report, request.GET.get("metric", DEFAULT_METRIC))
 
 
 def context_of(reading: Reading, **more: Any) -> dict[str, Any]:

@@ -48,7 +48,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     inputs = Inputs([args.gold], needs_text=args.present)
-    answers = read_answers(inputs, args)
+    if not (answers := read_answers(inputs, args)):
+        return inputs.status
     scores = np.stack([score_file(file, answers) for file in args.predictions], axis=1)
     names = method_names(args.predictions)
     places = leaderboard(scores[..., list(METRICS).index(args.metric)])
@@ -72,7 +73,9 @@ def read_answers(inputs: Inputs, args: argparse.Namespace) -> dict[str, Answer]:
             answers[record.id] = (
                 answer.only(present_in(record.text, answer)) if args.present else answer
             )
-    if inputs.read and not answers:
+    if not inputs.read:
+        return {}  # The reader has said why.
+    if not answers:
         known = ", ".join(sorted(filter(None, splits))) or "none"
         raise InputError(f"{args.gold} has no split {args.split}. Its splits: {known}.")
     scored = {name: answer for name, answer in answers.items() if answer}

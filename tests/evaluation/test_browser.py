@@ -26,7 +26,7 @@ def test_from_frozen_gold_to_leaderboard_to_adopted_model(collection, manager, b
     page.get_by_label("RVA").uncheck()
     page.get_by_role("button", name="Score the methods").click()
     expect(page.get_by_role("heading", name="Leaderboard by F1@10")).to_be_visible()
-    expect(page.get_by_label("Verdict")).to_contain_text("every other method is significant")
+    expect(page.get_by_label("Verdict")).to_contain_text("which is significant")
     with page.expect_download() as download:
         page.get_by_role("link", name="LaTeX of Precision, recall and F1").click()
     assert "\nRanker & " in download.value.path().read_text()

@@ -54,7 +54,7 @@ def test_the_bootstrap_interval_agrees_with_scipys_and_repeats():
 
 
 def test_the_verdict_says_whether_the_lead_is_significant():
-    assert "B leads A by 10.0 points of F1@10, and its lead over every other method is sig" in (
+    assert "B leads A by 10.0 points of F1@10, which is significant" in (
         words_for(BASE, BASE + NOISE - NOISE.mean() + 0.1)
     )
     assert "not significant" in words_for(BASE, BASE + NOISE - NOISE.mean() + 0.002)

@@ -1,13 +1,17 @@
+import gzip
+
 import pytest
 
 from annotation.freezing import freeze
 from corpus.documents import add_records, edit_document
 from corpus.errors import InputError
 from corpus.readers.files import read_files
+from corpus.readers.source import Source
 from evaluation.models import Status
 from evaluation.reports.caveats import caveats_of
 from evaluation.reports.reading import Reading
 from evaluation.reports.starting import repeat_report, start_report
+from evaluation.reports.uploading import save_predictions
 from evaluation.studies.running import start_study
 from extraction.methods import Settings
 from extraction.runs.starting import start_run
@@ -126,6 +130,12 @@ def test_predictions_for_other_documents_are_refused_or_counted(collection, docu
         upload(collection, {"stranger": ["x"]})
     upload(collection, {"stranger": ["x"], "d0": ["y"]})
     assert collection.prediction_uploads.get().unmatched == 1
+
+
+def test_a_damaged_file_of_predictions_is_refused_by_name(collection):
+    cut_short = gzip.compress(b'{"id": "d0", "keyphrases": ["tide"]}\n' * 500)[:-20]
+    with pytest.raises(InputError, match=r"^tool\.jsonl\.gz"):
+        save_predictions(collection, Source("tool.jsonl.gz", cut_short))
 
 
 def test_the_semantic_study_puts_the_gold_itself_at_one(collection, documents):
