@@ -10,6 +10,8 @@ from groups.methods.base import Background, Standing
 from groups.methods.settings import GroupSettings
 
 VERSION = "1"
+# One peer of two says little, so it counts as one of this many.
+FEWEST_PEERS_ASSUMED = 8
 # Peers of whom no larger a share use a field's name are from other fields.
 OTHER_FIELDS_SHARE = 0.125
 # A field is in the titles of many of the documents that use it, and mostly not inside the one
@@ -32,7 +34,8 @@ def score(
 
 
 def scores_of(standing: Standing, statistics: Statistics) -> np.ndarray:
-    scores = standing.is_rare * standing.centrality * (1 - standing.peer_share)
+    rarity = 1 - standing.peers_using / max(FEWEST_PEERS_ASSUMED, standing.peer_count)
+    scores = standing.is_rare * standing.centrality * rarity
     # Among courses on other things "marketing" says enough, and "digital marketing" gives way.
     longer, fields = narrowed_fields(standing, statistics)
     np.maximum.at(scores, fields, JUST_AHEAD * scores[longer])
