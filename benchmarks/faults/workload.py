@@ -42,7 +42,7 @@ class Round:
         """The demo's papers, with bodies of their first authors' sentences."""
         lines = files("kpsite").joinpath("demo/papers.jsonl").read_text().splitlines()
         papers, dice = [json.loads(line) for line in lines], random.Random(self.number)
-        sentences = defaultdict(list)
+        sentences: dict[str, list[str]] = defaultdict(list)
         for paper in papers:
             sentences[paper["authors"][0]] += paper["abstract"].split(". ")
         return [

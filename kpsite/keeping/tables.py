@@ -4,6 +4,7 @@ import json
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
+from typing import Any
 from uuid import UUID
 
 from django.db import connections
@@ -50,7 +51,7 @@ def load_rows(model: type[Model], lines: Iterator[bytes], file_names: Mapping[st
     columns = ", ".join(quote(str(field.column)) for field in fields)
     places = ", ".join(["%s"] * len(fields))
 
-    def parameters(line: bytes) -> Iterator[object]:
+    def parameters(line: bytes) -> Iterator[Any]:
         for field, value in zip(fields, json.loads(line), strict=True):
             value = file_names.get(value, value) if isinstance(field, FileField) else value
             yield field.get_db_prep_save(field.to_python(value), connection)
