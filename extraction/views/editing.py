@@ -45,7 +45,7 @@ class DocumentForm(forms.Form):
     def clean(self) -> None:
         if self.cleaned_data.get("opened") != self.initial["opened"]:
             self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data["opened"] = self.initial["opened"]  # type: ignore[index]
+            self.data["opened"] = self.initial["opened"]
             raise forms.ValidationError(
                 "Someone changed this document since you opened it. "
                 "Save again to replace their version with yours."

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
+from typing import Any
 
 from django.db.models import Count, QuerySet
 
@@ -41,8 +42,8 @@ class Profile:
     @cached_property
     def chart(self) -> str:
         """Running totals, since a year's own count is mostly 0 or 1. Empty without two years."""
-        papers = self.person.authorships.owned().exclude(document__year=None)
-        year_of = dict(papers.values_list("document", "document__year"))
+        papers = self.person.authorships.owned().values_list("document", "document__year")
+        year_of = {document: year for document, year in papers if year}
         years = sorted(set(year_of.values()))
         series = []
         for phrase in [phrase for phrase in self.distinctive if phrase.evidence][:CHARTED_PHRASES]:
@@ -69,7 +70,7 @@ def similar_people(scope: Scope, person: Person) -> list[tuple[Person, Neighbour
     return [(people[neighbour.id], neighbour) for neighbour in neighbours]
 
 
-def coauthors(scope: Scope, person: Person) -> QuerySet[Authorship, dict]:
+def coauthors(scope: Scope, person: Person) -> QuerySet[Authorship, Any]:
     papers = person.authorships.owned().values("document")
     others = Authorship.objects.owned().filter(document__in=papers).exclude(person=person)
     if scope.public:

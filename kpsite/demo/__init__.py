@@ -1,12 +1,12 @@
 """An invented sample: eight researchers' abstracts and sixteen courses, all model-written."""
 
 from pathlib import Path
+from urllib.parse import urlencode
 
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
-from django.utils.http import urlencode
 
 from corpus.documents import add_records
 from corpus.models import Collection
