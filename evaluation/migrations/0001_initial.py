@@ -7,8 +7,8 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("annotation", "0002_initial"),
-        ("corpus", "0001_initial"),
+        ("annotation", "0001_initial"),
+        ("corpus", "0002_search"),
         ("extraction", "0001_initial"),
         ("groups", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
