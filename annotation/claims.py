@@ -7,7 +7,9 @@ from django.db.models.functions import Coalesce
 from annotation.models import Annotation, Campaign, Item, Stage
 from annotation.suggestions import prepare
 from corpus.errors import InputError
-from corpus.models import User
+from corpus.models import Collection, User
+
+NEWEST_CAMPAIGNS = 5
 
 
 def next_annotation(campaign: Campaign, user: User) -> Annotation | None:
@@ -15,6 +17,24 @@ def next_annotation(campaign: Campaign, user: User) -> Annotation | None:
     if annotation := claim(campaign, user):
         show_suggestions(annotation)
     return annotation
+
+
+def has_work_for(campaign: Campaign, user: User) -> bool:
+    """Whether an item that the user has not dealt with still lacks annotators."""
+    dealt_with = Annotation.objects.filter(item__campaign=campaign, user=user).exclude(
+        stage=Stage.OPEN
+    )
+    unfinished = campaign.items.exclude(pk__in=campaign.items.complete().values("pk"))
+    return (
+        campaign.takes_work_from(user)
+        and unfinished.exclude(pk__in=dealt_with.values("item")).exists()
+    )
+
+
+def awaiting(user: User, collection: Collection) -> list[Campaign]:
+    """Those of the user's newest open campaigns in which they have work left."""
+    own = user.campaigns.filter(collection=collection, is_open=True).order_by("-pk")
+    return [campaign for campaign in own[:NEWEST_CAMPAIGNS] if has_work_for(campaign, user)]
 
 
 @transaction.atomic

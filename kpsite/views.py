@@ -5,7 +5,8 @@ from django.db.models import Count, OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 
-from corpus.access import access_of, collections_of, fetch
+from annotation.claims import awaiting
+from corpus.access import access_of, collections_of, fetch, signed_in
 from corpus.models import Collection, Document, Role, User, Worker
 from corpus.views.pages import paged, query_of, render_page
 from extraction.models import Phrase
@@ -37,6 +38,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         "phrases": Phrase.objects.filter(collection=collection)[:30],
         "groups": collection.groups.count(),
         "jobs": collection.jobs.active().order_by("pk")[:4],
+        "campaigns": awaiting(signed_in(request), collection),
     }
     return render(request, "kpsite/overview.html", context)
 

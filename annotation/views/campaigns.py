@@ -14,6 +14,7 @@ from annotation.campaigns import (
     labelled_by_several,
     set_open,
 )
+from annotation.claims import has_work_for
 from annotation.models import Annotation, Campaign, ItemKind, Stage
 from annotation.progress import efforts_in
 from annotation.views.forms import (
@@ -85,7 +86,7 @@ def campaign(request: HttpRequest, pk: int) -> HttpResponse:
         "complete": campaign.items.complete().count(),
         "finished": sum(effort.finished for effort in efforts),
         "unaided": campaign.items.filter(is_unaided=True).count(),
-        "is_annotating": campaign.takes_work_from(user),
+        "is_annotating": has_work_for(campaign, user),
         "has_begun": own.exists(),
         "page": paged(
             request, own.filter(item__label__icontains=query_of(request)).order_by("-pk")

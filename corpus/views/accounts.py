@@ -3,6 +3,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm, UserCreationForm
+from django.forms import TextInput
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -18,6 +19,7 @@ class AccountForm(UserCreationForm):
         model = User
         fields = ("username",)
         help_texts = {"username": "Letters, digits and @ . + - _"}
+        widgets = {"username": TextInput({"autocomplete": "username", "autocapitalize": "none"})}
 
 
 def login_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:

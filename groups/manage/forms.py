@@ -23,7 +23,9 @@ SUGGESTED_TAGS = 500
 
 
 def optional_name(default: str) -> forms.CharField:
-    return forms.CharField(max_length=LONGEST_NAME, required=False, help_text=f"Or else {default}.")
+    return forms.CharField(
+        max_length=LONGEST_NAME, required=False, help_text=f"Leave it empty to use {default}."
+    )
 
 
 class Way(forms.Form):
@@ -124,7 +126,7 @@ class ByClustering(Way):
         required=False,
         min_value=2,
         max_value=MOST_CLUSTERS,
-        help_text="Or else a number that suits the members.",
+        help_text="Leave it empty for a number that suits the members.",
     )
     within: forms.ModelChoiceField = forms.ModelChoiceField(
         None, required=False, empty_label="The whole collection"

@@ -91,3 +91,24 @@ def test_twenty_at_once_lose_nothing_and_get_no_item_too_often(collection, clien
         sent = [each for own in threads.map(work, people) for each in own]
     assert sorted(Judgement.objects.values_list("annotation", "phrase")) == sorted(sent)
     assert list(Counter(Annotation.objects.values_list("item", flat=True)).values()) == [3] * 12
+
+
+def test_the_overview_leads_to_work_only_while_some_is_left(campaign, annotator, viewer, client_of):
+    def is_offered(user):
+        page = client_of(user).get(campaign.collection.get_absolute_url()).text
+        return reverse("campaign_next", args=[campaign.pk]) in page
+
+    assert not is_offered(viewer)
+    for _ in campaign.items.all():
+        assert is_offered(annotator)
+        judge(claim(campaign, annotator), ["salt"])
+    assert not is_offered(annotator)
+
+
+def test_a_complete_campaign_leads_its_curator_to_the_gold(campaign, annotator, curator, client_of):
+    url = campaign.get_absolute_url()
+    assert "Every item is complete" not in client_of(curator).get(url).text
+    while annotation := claim(campaign, annotator):
+        judge(annotation, ["salt"])
+    assert "Every item is complete" in client_of(curator).get(url).text
+    assert "Next item" not in client_of(annotator).get(url).text
