@@ -1,20 +1,25 @@
 """Keeping analyses, the automatic runs and the default run up with the documents."""
 
+import logging
+
+from django.db import transaction
 from django.db.models import Q
 from django.urls import reverse
 
 from corpus import events
 from corpus.documents import IMPORT_JOB
+from corpus.errors import InputError
 from corpus.jobs.control import start_job
 from corpus.jobs.steps import Step
 from corpus.models import Collection, Job
 from extraction.methods import DEFAULT_METHOD, METHODS
-from extraction.models import Run, StoredAnalysis
+from extraction.models import Result, Run, StoredAnalysis
 from extraction.runs.analyses import analysis_recipe, analysis_step
 from extraction.runs.phrases import count_phrases
 from extraction.runs.recipes import extractor_of
 from extraction.runs.results import ranking_step
 
+logger = logging.getLogger(__name__)
 EXTRACTION_JOB = "extraction"
 AUTOMATIC = {DEFAULT_METHOD: {}, "rva": {"top": "auto"}}
 FEW_DOCUMENTS = 3
@@ -43,11 +48,26 @@ def catch_up() -> None:
     """After an upgrade, make again what an older model or analysis made."""
     for collection in Collection.objects.all():
         analyses = StoredAnalysis.objects.filter(document__collection=collection)
-        if analyses.exclude(recipe=analysis_recipe(collection)).exists() or any(
-            run.results.exclude(recipe=extractor_of(run).recipe).exists()
-            for run in collection.runs.filter(is_default=True)
-        ):
+        stale = analyses.exclude(recipe=analysis_recipe(collection))
+        if default_is_behind(collection) or stale.exists():
             refresh(collection)
+
+
+@transaction.atomic
+def default_is_behind(collection: Collection) -> bool:
+    """A learned model that this version cannot run keeps its results, but gives way."""
+    if not (run := Run.objects.default_of(collection)):
+        return False
+    try:
+        return run.results.exclude(recipe=extractor_of(run).recipe).exists()
+    except InputError as error:
+        logger.warning("“%s” is no longer the default of “%s”. %s", run, collection, error)
+        collection.runs.update(is_default=False)
+        shipped = collection.runs.filter(method=DEFAULT_METHOD, is_automatic=True)
+        shipped.update(is_default=True)
+        # Making its results again also rebuilds the phrase pages from them.
+        Result.objects.filter(run__in=shipped).update(recipe="")
+        return True
 
 
 def following_runs(collection: Collection) -> list[Run]:

@@ -1,8 +1,11 @@
+import numpy as np
 from django.urls import reverse
 
 from corpus.documents import edit_document
 from corpus.jobs.working import work_until_idle
-from extraction.models import Phrase, Result, StoredAnalysis
+from extraction.arrays import pack
+from extraction.models import Phrase, PhraseUse, Result, StoredAnalysis
+from extraction.runs.refresh import catch_up
 from tests.factories import make_document, run_jobs
 
 SEEDS = "Seed banks store wheat. Seed banks stay cold, and the wheat lasts for decades."
@@ -72,3 +75,17 @@ def test_a_phrase_has_a_page_with_its_documents(collection, viewer, client_of):
     run_jobs()
     counts = dict(Phrase.objects.values_list("key", "documents"))
     assert counts["seed bank"] == 2 and "tidal turbine" not in counts
+
+
+def test_a_ranker_learned_under_another_version_gives_way_after_an_upgrade(collection):
+    document = make_document(collection)
+    run_jobs()
+    collection.runs.update(is_default=False)
+    model = pack(version=np.array("older"))
+    learned = collection.runs.create(name="Learned", method="ranker", model=model, is_default=True)
+    PhraseUse.objects.all().delete()
+    catch_up()
+    run_jobs()
+    assert collection.runs.get(is_default=True).is_automatic
+    assert collection.runs.filter(pk=learned.pk).exists()
+    assert document.phrase_uses.filter(key="tidal turbine").exists()
