@@ -70,6 +70,7 @@ def edit_document(document_id: int, changes: Mapping[str, Any]) -> Document:
             del document.edited[name]
         setattr(document, name, value)
     save_documents(document.collection, [document])
+    events.document_typed.send(document)
     return document
 
 

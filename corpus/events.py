@@ -6,7 +6,7 @@ Subscribers run inside the sender's transaction, so they only mark rows or start
 from collections.abc import Callable
 from typing import Generic, ParamSpec
 
-from corpus.models import Collection
+from corpus.models import Collection, Document
 
 P = ParamSpec("P")
 
@@ -26,6 +26,8 @@ class Event(Generic[P]):
 
 # These documents were added, changed or deleted.
 documents_changed: Event[[Collection, list[int]]] = Event()
+# A person typed or edited this document, and is waiting to see its phrases.
+document_typed: Event[[Document]] = Event()
 # The collection's stop phrases were changed.
 stop_phrases_changed: Event[[Collection]] = Event()
 # Analyses and keyphrases have caught up with the documents.

@@ -37,8 +37,10 @@ def _y(rank: int) -> int:
 
 def _draw(line: Slope) -> Iterator[str]:
     for column, rank in enumerate(line.ranks):
-        if rank:
+        if rank and column:
             yield text(_left(column) + 10, _y(rank), f"{rank}. {line.name}", longest=33)
+        elif rank:
+            yield text(_left(0) + LABEL - 10, _y(rank), f"{rank}. {line.name}", "end", longest=33)
     for column, (before, after) in enumerate(pairwise(line.ranks)):
         start, end = _left(column) + LABEL, _left(column + 1)
         if before and after:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from django.db import transaction
 from django.db.models import Max, QuerySet
 
+from corpus import events
 from corpus.documents import add_records, new_document
 from corpus.importing.batches import Item, in_batches, to_json
 from corpus.importing.fingerprints import catch_up, save_imported
@@ -34,7 +35,9 @@ def store_record(collection: Collection, record: Record) -> tuple[Document, bool
     catch_up(collection)
     match = Candidates(collection, [record], lock=True).match(record)
     if not match or match.conflict or match.document.text != record.text:
-        return add_records(collection, [record])[0], True
+        [document] = add_records(collection, [record])
+        events.document_typed.send(document)
+        return document, True
     if merge(match.document, record):
         save_imported(collection, [match.document])
     return match.document, False

@@ -11,7 +11,7 @@ from corpus.documents import IMPORT_JOB
 from corpus.errors import InputError
 from corpus.jobs.control import start_job
 from corpus.jobs.steps import Step
-from corpus.models import Collection, Job
+from corpus.models import Collection, Document, Job
 from extraction.methods import DEFAULT_METHOD, METHODS
 from extraction.models import Result, Run, StoredAnalysis
 from extraction.runs.analyses import analysis_recipe, analysis_step
@@ -22,7 +22,6 @@ from extraction.runs.results import ranking_step
 logger = logging.getLogger(__name__)
 EXTRACTION_JOB = "extraction"
 AUTOMATIC = {DEFAULT_METHOD: {}, "rva": {"top": "auto"}}
-FEW_DOCUMENTS = 3
 
 
 def refresh(collection: Collection) -> Job:
@@ -37,11 +36,15 @@ def refresh(collection: Collection) -> Job:
 
 
 def on_documents_changed(collection: Collection, document_ids: list[int]) -> None:
-    busy = collection.jobs.active().filter(key__in=[IMPORT_JOB, EXTRACTION_JOB])
-    if len(document_ids) <= FEW_DOCUMENTS and busy.exclude(served_at=None).exists():
-        # Someone pasted or edited a text, and should not wait for the long job.
-        start_job(collection, "Find keyphrases of a new text", plan, {"only": document_ids})
     refresh(collection)
+
+
+def on_document_typed(document: Document) -> None:
+    """Whoever typed it should not have to wait for a long job that is under way."""
+    collection = document.collection
+    busy = collection.jobs.active().filter(key__in=[IMPORT_JOB, EXTRACTION_JOB])
+    if busy.exclude(served_at=None).exists():
+        start_job(collection, "Find keyphrases of a new text", plan, {"only": [document.pk]})
 
 
 def catch_up() -> None:

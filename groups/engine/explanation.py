@@ -69,14 +69,16 @@ def explain_all(
     return [judge(phrase, standing, scores, order, settings) for phrase in phrases]
 
 
-def typed_phrase(text: str, member: Member, peers: Peers) -> Phrase:
+def counted_key(text: str, member: Member) -> str:
+    """The key under which the uses of a typed phrase are counted."""
     key = phrase_key(text[:LONGEST_TYPED], member.language)
-    if not member.occurrences([key])[0]:
-        key = trimmed(key, member.language)
-        if not 0 < len(key.split()) <= LONGEST_COUNTED:
-            raise InputError(
-                f"type a phrase of one to {LONGEST_COUNTED} words that names something"
-            )
+    return key if member.occurrences([key])[0] else trimmed(key, member.language)
+
+
+def typed_phrase(text: str, member: Member, peers: Peers) -> Phrase:
+    key = counted_key(text, member)
+    if not (member.occurrences([key])[0] or 0 < len(key.split()) <= LONGEST_COUNTED):
+        raise InputError(f"type a phrase of one to {LONGEST_COUNTED} words that names something")
     using, count = peers.using([key], without=member)
     return Phrase(key, " ".join(text.split()), 0.0, int(using[0]), count, member.evidence([key])[0])
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from extraction.text.keys import phrase_key
+from groups.engine.explanation import counted_key
 from groups.engine.member import Member
 from groups.engine.peers import Peers
 from groups.engine.results import Phrase, Ranking
@@ -26,7 +27,10 @@ def settings_for(corrections: Corrections | None, settings: GroupSettings) -> Gr
 def corrected(
     ranking: Ranking, corrections: Corrections, member: Member, peers: Peers, top: int
 ) -> Ranking:
-    keys = [phrase_key(phrase, member.language) for phrase in corrections.wanted]
+    keys = [
+        counted_key(phrase, member) or phrase_key(phrase, member.language)
+        for phrase in corrections.wanted
+    ]
     using, count = peers.using(keys, without=member)
     scores = {phrase.key: phrase.score for phrase in ranking.keyphrases}
     wanted = [

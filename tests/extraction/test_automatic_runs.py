@@ -1,8 +1,12 @@
 import numpy as np
 from django.urls import reverse
+from django.utils import timezone
 
-from corpus.documents import edit_document
+from corpus.documents import IMPORT_JOB, edit_document
+from corpus.importing.storing import store_record
 from corpus.jobs.working import work_until_idle
+from corpus.models import State
+from corpus.readers.record import Record
 from extraction.arrays import pack
 from extraction.models import Phrase, PhraseUse, Result, StoredAnalysis
 from extraction.runs.refresh import catch_up
@@ -89,3 +93,12 @@ def test_a_ranker_learned_under_another_version_gives_way_after_an_upgrade(colle
     assert collection.runs.get(is_default=True).is_automatic
     assert collection.runs.filter(pk=learned.pk).exists()
     assert document.phrase_uses.filter(key="tidal turbine").exists()
+
+
+def test_a_typed_text_does_not_wait_for_a_running_import_but_imported_ones_do(collection):
+    collection.jobs.create(key=IMPORT_JOB, state=State.RUNNING, served_at=timezone.now())
+    imported = make_document(collection)
+    typed, _ = store_record(collection, Record(title="Seed banks", abstract=SEEDS))
+    run_jobs()
+    assert keys_of(typed)[0] == "seed bank"
+    assert not imported.results.exists()

@@ -72,3 +72,9 @@ def test_a_disowned_paper_stops_counting_at_once(amara, collection, manager, cli
     assert [source.id for source in sources()] == [paper.pk]
     client.post(reverse("profile_disown", args=[amara.pk]), {"document": paper.pk})
     assert sources() == []
+
+
+def test_an_added_phrase_that_starts_with_a_stop_word_is_counted(amara, manager, client_of):
+    correct(amara, "add", "in ungauged catchments", manager)
+    added = client_of(manager).get(amara.get_absolute_url()).context["profile"].distinctive[0]
+    assert (added.phrase, added.peers_using) == ("in ungauged catchments", 2)
