@@ -12,7 +12,7 @@ test: .venv/installed-dev
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	home=$$(mktemp -d) && trap 'rm -r "$$home"' EXIT && export KPSITE_HOME="$$home" && \
 		$(BIN)/kpsite manage makemigrations --check --dry-run && $(BIN)/mypy
 

@@ -41,7 +41,8 @@ def review_of(document: Document, user: User) -> Annotation:
 def review_showing(result: Result | None, document: Document, user: User) -> Annotation:
     language = language_of(document)
     with transaction.atomic():
-        item, _ = Item.objects.reviewed_alone().update_or_create(
+        item, _ = Item.objects.update_or_create(
+            campaign=None,
             document=document,
             collection=document.collection,
             defaults={"label": document.label, "language": language},
