@@ -5,6 +5,7 @@ import sys
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 from kombu import Connection
 
@@ -14,7 +15,7 @@ from corpus.jobs.control import start_job
 from corpus.jobs.folder_broker import Transport
 from corpus.jobs.watch import recover
 from corpus.jobs.working import run_batch
-from corpus.models import Batch, State, Worker
+from corpus.models import Batch, Job, State, Worker
 from groups.store.training import train
 from tests.corpus.job_steps import finish, plan
 
@@ -68,6 +69,19 @@ def test_a_worker_that_is_told_to_stop_signs_off(worker_environment, wait_until)
         finally:
             worker.terminate()
     assert not Worker.objects.exists()
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="only a server drops connections")
+def test_a_worker_reconnects_to_the_database(worker, collection, wait_until):
+    for round_ in range(3):
+        for number in range(4):
+            start_job(collection, f"{round_}.{number}", finish)
+        wait_until(lambda: not Job.objects.active().exists())
+        connection.cursor().execute(
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
+            "WHERE datname = current_database() AND pid <> pg_backend_pid()"
+        )
+    assert Job.objects.filter(state=State.DONE).count() == 12
 
 
 def test_a_half_written_message_does_not_stop_the_embedded_broker(tmp_path):
