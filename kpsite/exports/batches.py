@@ -14,11 +14,12 @@ def in_batches(items: Sequence[T], size: int = ROWS_A_QUERY) -> Iterator[Sequenc
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
-def ids_of(rows: QuerySet) -> list[int]:
-    return list(rows.order_by("pk").values_list("pk", flat=True))
+def ids_of(rows: QuerySet, order: str = "pk") -> list[int]:
+    return list(rows.order_by(order).values_list("pk", flat=True))
 
 
 def streamed(rows: QuerySet[M], ids: Sequence[int], size: int = ROWS_A_QUERY) -> Iterator[M]:
     """No cursor stays open while a slow reader downloads, which would pin the database's log."""
     for some in in_batches(ids, size):
-        yield from rows.filter(pk__in=some).order_by("pk")
+        found = rows.in_bulk(some)
+        yield from (found[pk] for pk in some if pk in found)

@@ -55,7 +55,8 @@ def as_rows(objects: Iterable[dict]) -> Iterator[Sequence[object]]:
 
 def export_keyphrases(request: HttpRequest, run_id: int | None, form: str) -> StreamingHttpResponse:
     run = chosen_run(request, run_id)
-    results = streamed(Result.objects.annotate(**NAMES), ids_of(visible_results(request, run)))
+    ids = ids_of(visible_results(request, run), order="document")
+    results = streamed(Result.objects.annotate(**NAMES), ids)
     name, objects = f"{run.collection} {run.method} keyphrases", as_objects(results)
     if form == "jsonl":
         return jsonl_download(name, map(json_line, objects))
