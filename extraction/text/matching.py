@@ -55,18 +55,10 @@ class Matcher:
     def spans(self, phrase: str) -> list[Span]:
         return [self.tokens.span(first, stop) for first, stop in self.ranges(phrase)]
 
-    def _touched(self, start: int, end: int) -> tuple[int, int]:
-        first = np.searchsorted(self.tokens.ends, start, side="right")
-        return int(first), int(np.searchsorted(self.tokens.starts, end))
-
-    def snap(self, start: int, end: int) -> Span | None:
-        """A selection grown to whole words, without the punctuation at its ends."""
-        first, stop = self._touched(start, end)
-        return self.tokens.span(first, stop) if first < stop and start < end else None
-
     def spelling(self, start: int, end: int) -> str:
         """The words that a selection touches, as the text spells them, on one line."""
-        first, stop = self._touched(start, end)
+        first = int(np.searchsorted(self.tokens.ends, start, side="right"))
+        stop = int(np.searchsorted(self.tokens.starts, end))
         return self.tokens.spelling(first, stop) if first < stop else ""
 
 

@@ -9,10 +9,10 @@ from corpus.models import Collection, Role
 from extraction.methods import Settings
 from extraction.models import Run
 from extraction.runs.starting import delete_run, make_default, start_run
+from extraction.views.documents import visible_results
 from kpsite.api.common import NO_CONTENT, Input, Page, Paging, page_of
 from kpsite.api.extraction import KeyphraseOut, MethodName, settings_schema
 from kpsite.api.jobs import JobOut
-from kpsite.exports.keyphrases import visible_results
 
 router = Router(tags=["Runs"])
 
@@ -69,7 +69,8 @@ def get_run(request: HttpRequest, run_id: int) -> Any:
 def list_results(request: HttpRequest, run_id: int, paging: Query[Paging]) -> Any:
     """Without the documents that you annotate in an open campaign."""
     run = fetch(request, Run, run_id, Role.VIEWER)
-    return page_of(request, paging, visible_results(request, run).order_by("document"))
+    results = visible_results(request).filter(run=run)
+    return page_of(request, paging, results.order_by("document"))
 
 
 @router.post("/runs/{run_id}/default", response=RunOut)

@@ -10,10 +10,11 @@ from corpus.models import Document
 from corpus.readers.record import Author, Record
 from corpus.views.downloads import download
 from corpus.writers.references import bibtex_entries, ris_entries
+from extraction.views.documents import visible_results
 from groups.store.scope import as_id
 from kpsite.exports.batches import ids_of, in_batches
 from kpsite.exports.gold import readable_gold
-from kpsite.exports.keyphrases import chosen_run, visible_results
+from kpsite.exports.keyphrases import chosen_run
 
 Keywords = Callable[[Sequence[int]], dict[int, list[str]]]
 WRITERS = {
@@ -26,7 +27,8 @@ def chosen_keywords(request: HttpRequest, choice: str) -> Keywords:
     """`choice` is a source of gold, "run:ID", or empty for the default run."""
     kind, _, number = choice.partition(":")
     if kind in ("", "run"):
-        results = visible_results(request, chosen_run(request, as_id(number) if kind else None))
+        run = chosen_run(request, as_id(number) if kind else None)
+        results = visible_results(request).filter(run=run)
         return lambda ids: {
             pk: [each["phrase"] for each in found]
             for pk, found in results.filter(document__in=ids).values_list("document", "keyphrases")

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.http import HttpRequest, StreamingHttpResponse
 
-from corpus.access import access_of, blinded_documents, fetch
+from corpus.access import access_of, fetch
 from corpus.errors import InputError
 from corpus.models import Role
 from corpus.views.downloads import jsonl_download, rows_download
 from corpus.writers.json_lines import json_line
 from extraction.models import Result, Run
+from extraction.views.documents import visible_results
 from kpsite.exports.batches import ids_of, streamed
 
 NAMES = {"external_id": F("document__external_id"), "label": F("document__label")}
@@ -23,11 +24,6 @@ def chosen_run(request: HttpRequest, run_id: int | None) -> Run:
     if not (run := Run.objects.default_of(collection)):
         raise InputError("There are no keyphrases yet. Import some documents first.")
     return run
-
-
-def visible_results(request: HttpRequest, run: Run) -> QuerySet[Result]:
-    """A ranked list would sway someone who annotates the document."""
-    return run.results.exclude(document__in=blinded_documents(request.user, run.collection))
 
 
 def as_objects(results: Iterable) -> Iterator[dict]:
@@ -55,7 +51,7 @@ def as_rows(objects: Iterable[dict]) -> Iterator[Sequence[object]]:
 
 def export_keyphrases(request: HttpRequest, run_id: int | None, form: str) -> StreamingHttpResponse:
     run = chosen_run(request, run_id)
-    ids = ids_of(visible_results(request, run), order="document")
+    ids = ids_of(visible_results(request).filter(run=run), order="document")
     results = streamed(Result.objects.annotate(**NAMES), ids)
     name, objects = f"{run.collection} {run.method} keyphrases", as_objects(results)
     if form == "jsonl":

@@ -38,9 +38,8 @@ def test_nothing_matches_nothing(text, phrase):
 def test_a_selection_snaps_to_whole_words():
     text = "Use (ground-\nwater models), please."
     matcher = Matcher(text)
-    assert text[slice(*matcher.snap(7, 21))] == "ground-\nwater models"
     assert matcher.spelling(3, 27) == "groundwater models"
-    assert matcher.snap(25, 27) is None
+    assert matcher.spelling(25, 27) == ""
 
 
 def test_the_sentence_around_a_span():
