@@ -9,8 +9,8 @@ import time
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import connection, transaction
-from django.db.models import F
+from django.db import Error, connection, transaction
+from django.db.models import F, Q
 from django.utils import timezone
 
 from corpus.jobs.claiming import WORKER_NAME_VARIABLE, heartbeat_seconds
@@ -50,6 +50,18 @@ def watch(name: str, processes: int) -> None:
             logger.warning("The job watcher will try again: %s", error)
             connection.close()
         time.sleep(heartbeat_seconds())
+
+
+def leaves_work_waiting(name: str) -> bool:
+    """Whether this worker runs nothing, while queued batches have long gone unclaimed."""
+    try:
+        recent = Q(served_at__gte=silent_since()) | Q(created_at__gte=silent_since())
+        neglected = Job.objects.active().exclude(recent).filter(batches__state=State.QUEUED)
+        running = Batch.objects.filter(worker=name, state=State.RUNNING)
+        return neglected.exists() and not running.exists()
+    except Error:
+        connection.close()
+        return False
 
 
 def new_name() -> str:

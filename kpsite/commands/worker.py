@@ -3,6 +3,7 @@ import os
 import signal
 import sys
 import threading
+import time
 import warnings
 from contextlib import suppress
 
@@ -19,13 +20,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--until-input-ends", action="store_true", help=argparse.SUPPRESS)
 
 
+def kill_children() -> None:
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            child.kill()
+
+
 def stop(name: str) -> None:
     """At once: Celery would wait for a job of hours, and running batches are safe to repeat."""
     from corpus.jobs.watch import sign_off
 
-    for child in psutil.Process().children(recursive=True):
-        with suppress(psutil.Error):
-            child.kill()
+    kill_children()
     try:
         sign_off(name)
     finally:
@@ -36,6 +41,24 @@ def stop_with_input(name: str) -> None:
     """End with the server that started us, however it ended."""
     os.read(sys.stdin.fileno(), 1)
     stop(name)
+
+
+def restart_when_stuck(name: str) -> None:
+    """With the embedded broker, Celery's idle processes wait under one lock.
+
+    One that is killed while it holds the lock leaves all the others waiting for ever.
+    """
+    from corpus.jobs.claiming import heartbeat_seconds
+    from corpus.jobs.watch import leaves_work_waiting
+
+    seen: set[psutil.Process] = set()
+    while True:
+        time.sleep(heartbeat_seconds() / 2)
+        children = set(psutil.Process().children())
+        seen |= children
+        if seen != children and leaves_work_waiting(name):
+            kill_children()
+            os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
 
 
 def run(args: argparse.Namespace) -> int:
@@ -59,6 +82,8 @@ def run(args: argparse.Namespace) -> int:
     start_watching(name, settings.WORKER_PROCESSES)
     if args.until_input_ends:
         threading.Thread(target=stop_with_input, args=[name], daemon=True).start()
+    if not os.environ.get("CELERY_BROKER_URL"):
+        threading.Thread(target=restart_when_stuck, args=[name], daemon=True).start()
     processes = settings.WORKER_PROCESSES + SPARE_PROCESSES
     options = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     return app.start(["--quiet", "worker", f"--concurrency={processes}", *options])

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import psutil
 import pytest
 from django.urls import reverse
 from django.utils import timezone
@@ -140,3 +141,14 @@ def test_an_item_that_kills_a_real_worker_fails_alone(impatient, worker, collect
     wait_until(lambda: state_of(job)[0] == State.DONE)
     assert noted() == ["a", "c", "finished job"]
     assert "worker stopped" in job.batches.get().error
+
+
+def test_work_goes_on_after_idle_processes_are_killed(impatient, worker, collection, wait_until):
+    first = start(collection, ["a"], "first")
+    wait_until(lambda: state_of(first)[0] == State.DONE)
+    for process in psutil.Process(worker.pid).children():
+        if "spawn_main" in " ".join(process.cmdline()):
+            process.kill()
+    second = start(collection, ["b"], "second")
+    wait_until(lambda: state_of(second)[0] == State.DONE)
+    assert noted()[-2:] == ["b", "finished second"]
