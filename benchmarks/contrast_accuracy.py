@@ -14,7 +14,7 @@ from corpus.readers.files import read_files
 from corpus.readers.record import Record
 from groups.engine.group_table import read_group_table
 from groups.engine.roster import Roster
-from groups.hierarchy.training import Sample, train_on
+from groups.hierarchy.training import Sample, train_hierarchy
 from groups.methods.base import Background
 from groups.methods.settings import GroupSettings
 from groups.methods.table import METHODS
@@ -36,7 +36,7 @@ def accuracy_rows(corpus: str, split: str, sweep: bool) -> Iterator[Row]:
     by, top = CORPORA[corpus]
     table, sample = DATA / "groups" / f"{corpus}_groups_{split}.csv", Sample()
     roster = Roster.of(blind_records(corpus), read_group_table(table), by, sample.add)
-    background = Background(roster.statistics, train_on(sample))
+    background = Background(roster.statistics, train_hierarchy(sample))
     runs = {name: GroupSettings(name, top) for name in METHODS}
     runs |= {f"hscore, alpha {a}": GroupSettings("hscore", top, a) for a in ALPHAS if sweep}
     with tempfile.TemporaryDirectory() as folder:

@@ -20,7 +20,7 @@ from groups.engine.statistics import Statistics
 from groups.engine.summary import Summary, summarise
 from groups.hierarchy.model import HierarchyModel, phrase_vectors
 from groups.hierarchy.space import PhraseSpace
-from groups.hierarchy.training import train_hierarchy
+from groups.hierarchy.training import Sample, train_hierarchy
 from groups.methods.base import Background
 from groups.methods.hscore import hscores
 from groups.methods.settings import DEFAULT_ALPHA
@@ -107,7 +107,7 @@ def course_rows() -> Iterable[Row]:
     times = {size: new_group_seconds(members[:size], statistics) for size in (30, 100, 1000)}
     yield from ((f"contrast, {size:,} courses (s)", spent) for size, spent in times.items())
     yield "1,000 courses / 100", times[1000] / times[100]
-    yield from hscore_rows(train_hierarchy(analyses.values()), Peers.of(members))
+    yield from hscore_rows(train_hierarchy(Sample.of(analyses.values())), Peers.of(members))
 
 
 if __name__ == "__main__":

@@ -57,17 +57,6 @@ class Sample:
 
 
 def train_hierarchy(
-    analyses: Iterable[Analysis],
-    taxonomy: Taxonomy | None = None,
-    vectors_file: Path | str | None = None,
-    seed: int = 0,
-    network: bool = True,
-    progress: Callable[[float], object] = lambda _: None,
-) -> HierarchyModel:
-    return train_on(Sample.of(analyses), taxonomy, vectors_file, seed, network, progress)
-
-
-def train_on(
     sample: Sample,
     taxonomy: Taxonomy | None = None,
     vectors_file: Path | str | None = None,

@@ -67,11 +67,11 @@ def shuffled_analyses(collection: Collection, ids: list[int], seed: int) -> Iter
 
 
 def trained_model(job: Job, inputs: Hierarchy, ids: list[int]) -> HierarchyModel:
-    from groups.hierarchy.training import train_hierarchy
+    from groups.hierarchy.training import Sample, train_hierarchy
 
     with local_copy(inputs.vectors_file) if inputs.vectors_file else nullcontext() as vectors:
         return train_hierarchy(
-            shuffled_analyses(job.collection, ids, inputs.seed),
+            Sample.of(shuffled_analyses(job.collection, ids, inputs.seed)),
             taxonomy=Taxonomy(**inputs.topics) if inputs.topics else None,
             vectors_file=vectors,
             seed=inputs.seed,

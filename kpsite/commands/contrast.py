@@ -11,7 +11,7 @@ from groups.engine.roster import Roster
 from groups.hierarchy.model import HierarchyModel
 from groups.hierarchy.readers import read_hierarchy
 from groups.hierarchy.taxonomy import Taxonomy
-from groups.hierarchy.training import Sample, train_on
+from groups.hierarchy.training import Sample, train_hierarchy
 from groups.methods.base import Background
 from groups.methods.settings import DEFAULT_ALPHA, SELECTIONS, GroupSettings
 from groups.methods.table import DEFAULT_METHOD, METHODS
@@ -105,7 +105,7 @@ def train(
 ) -> HierarchyModel:
     needs = METHODS[settings.method].needs
     say(f"preparing the {needs} from {len(sample.texts):,} documents")
-    model = train_on(sample, taxonomy, vectors, settings.seed, network=needs == "network")
+    model = train_hierarchy(sample, taxonomy, vectors, settings.seed, network=needs == "network")
     if report := model.report:
         figures = f"accuracy {report.held_out_accuracy:.2f}, AUC {report.held_out_auc:.2f}"
         say(f"{len(report.pairs):,} pairs of phrases; held-out {figures}")

@@ -15,7 +15,7 @@ from groups.hierarchy.network import Network
 from groups.hierarchy.report import Examples
 from groups.hierarchy.space import PhraseSpace
 from groups.hierarchy.taxonomy import Taxonomy
-from groups.hierarchy.training import train_hierarchy
+from groups.hierarchy.training import Sample, train_hierarchy
 from groups.methods.base import Background
 from groups.methods.hscore import hscores
 from groups.methods.settings import GroupSettings
@@ -24,7 +24,7 @@ from tests.groups.catalogue import COURSES, background, courses_in, keys
 
 @pytest.fixture(scope="module")
 def model():
-    return train_hierarchy(map(analyse, COURSES))
+    return train_hierarchy(Sample.of(map(analyse, COURSES)))
 
 
 def ranked(model, **settings):
@@ -116,7 +116,7 @@ def test_training_reports_its_pairs_and_curve_and_survives_storage(model):
 
 
 def test_the_same_seed_gives_the_same_model(model):
-    assert train_hierarchy(map(analyse, COURSES)).version == model.version
+    assert train_hierarchy(Sample.of(map(analyse, COURSES))).version == model.version
 
 
 def test_the_network_learns_a_relation_and_predicts_in_numpy_as_it_did_in_torch():
@@ -137,7 +137,9 @@ def test_the_area_under_the_curve_counts_a_tie_as_half():
 
 def test_the_users_vectors_are_found_under_any_inflection(tmp_path):
     (path := tmp_path / "vectors.txt").write_text("Discounts 1 0\npricing 0 1\nzebra 1 1\n")
-    vectors = train_hierarchy(map(analyse, COURSES), vectors_file=path, network=False).vectors
+    vectors = train_hierarchy(
+        Sample.of(map(analyse, COURSES)), vectors_file=path, network=False
+    ).vectors
     assert {word: vectors[word].tolist() for word in vectors.words} == {
         "discount": [1, 0],
         "pricing": [0, 1],
@@ -155,7 +157,7 @@ def test_the_users_vectors_are_found_under_any_inflection(tmp_path):
 )
 def test_too_little_to_learn_from_is_said(records, taxonomy, message):
     with pytest.raises(InputError, match=message):
-        train_hierarchy(map(analyse, records), taxonomy)
+        train_hierarchy(Sample.of(map(analyse, records)), taxonomy)
 
 
 def test_a_method_says_which_model_it_lacks():
