@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import F
 
 from corpus.jobs.control import advance, end
-from corpus.jobs.steps import Step, add_steps, is_slow
+from corpus.jobs.steps import Step, add_steps, may_be_long
 from corpus.models import Batch, Job, State
 
 ATTEMPTS_TOGETHER = 2
@@ -70,12 +70,14 @@ def try_again(batch: Batch, reason: str) -> None:
 
 
 def resume(batch: Batch, reason: str) -> None:
-    """After its whole worker was lost. A long step meets such crashes without causing them."""
-    may_be_long = not batch.items or is_slow(batch.function)
-    if not may_be_long or batch.interruptions >= INTERRUPTIONS:
+    """After its whole worker was lost. A long step meets such crashes without causing them.
+
+    One that does kill its own process does so every time, so its attempts are counted afresh.
+    """
+    if not may_be_long(batch) or batch.interruptions >= INTERRUPTIONS:
         try_again(batch, reason)
         return
-    counts = {"attempts": batch.attempts - 1, "interruptions": batch.interruptions + 1}
+    counts = {"attempts": 0, "interruptions": batch.interruptions + 1}
     with locked_job(batch) as job:
         if job:
             job.batches.filter(pk=batch.pk).update(state=State.QUEUED, claim="", **counts)

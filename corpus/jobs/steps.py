@@ -35,6 +35,10 @@ def is_slow(path: str) -> bool:
     return False
 
 
+def may_be_long(batch: Batch) -> bool:
+    return not batch.items or is_slow(batch.function)
+
+
 @dataclass(frozen=True)
 class Step:
     function: StepFunction

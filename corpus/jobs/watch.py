@@ -16,11 +16,13 @@ from django.utils import timezone
 from corpus.jobs.claiming import WORKER_NAME_VARIABLE, heartbeat_seconds
 from corpus.jobs.control import release_waiting
 from corpus.jobs.outcomes import resume, try_again
+from corpus.jobs.steps import may_be_long
 from corpus.jobs.waking import SPARE_PROCESSES, wake_workers
 from corpus.models import Batch, Job, State, Worker
 from corpus.models.jobs import silent_since
 
 logger = logging.getLogger(__name__)
+LONGEST_REST = 16
 
 
 def died_alone(batch: Batch) -> bool:
@@ -29,8 +31,17 @@ def died_alone(batch: Batch) -> bool:
     return Worker.objects.filter(name=batch.worker, seen_at__gt=halfway).exists()
 
 
+def has_rested(batch: Batch) -> bool:
+    """A long step that keeps dying waits ever longer, lest a bad spell use up its tries."""
+    deaths = batch.attempts + batch.interruptions if may_be_long(batch) else 0
+    silences = min(2 ** max(0, deaths - 2), LONGEST_REST)
+    since = timezone.now() - timedelta(seconds=silences * settings.JOB_SILENCE_SECONDS)
+    return not batch.heartbeat_at or batch.heartbeat_at < since
+
+
 def recover() -> None:
-    for batch in Batch.objects.filter(state=State.RUNNING, heartbeat_at__lt=silent_since()):
+    silent = Batch.objects.filter(state=State.RUNNING, heartbeat_at__lt=silent_since())
+    for batch in filter(has_rested, silent):
         outcome = try_again if died_alone(batch) else resume
         outcome(batch, "The worker stopped while it was working on this.")
     waiting = Job.objects.filter(state=State.WAITING).values_list("collection", flat=True)
@@ -57,7 +68,9 @@ def leaves_work_waiting(name: str) -> bool:
     try:
         recent = Q(served_at__gte=silent_since()) | Q(created_at__gte=silent_since())
         neglected = Job.objects.active().exclude(recent).filter(batches__state=State.QUEUED)
-        running = Batch.objects.filter(worker=name, state=State.RUNNING)
+        running = Batch.objects.filter(
+            worker=name, state=State.RUNNING, heartbeat_at__gte=silent_since()
+        )
         return neglected.exists() and not running.exists()
     except Error:
         connection.close()

@@ -26,8 +26,8 @@ def one_process(db, monkeypatch):
     return Worker.objects.create(name="one", processes=1, seen_at=timezone.now())
 
 
-def crash():
-    Batch.objects.update(heartbeat_at=timezone.now() - timedelta(hours=1))
+def crash(seconds_ago=3600):
+    Batch.objects.update(heartbeat_at=timezone.now() - timedelta(seconds=seconds_ago))
     recover()
 
 
@@ -59,6 +59,28 @@ def test_a_long_step_is_blamed_for_its_own_crashes_only(collection, one_process)
         crash()
     job.refresh_from_db()
     assert job.state == State.FAILED
+
+
+def test_a_long_step_outlives_a_spell_of_kills_of_every_kind(collection, one_process):
+    job = start_job(collection, "Training", train)
+    for kill in range(24):
+        assert claim_batch()
+        one_process.save()
+        if kill % 4 == 0:
+            Worker.objects.all().delete()
+        crash()
+    job.refresh_from_db()
+    assert job.is_active
+
+
+def test_a_long_step_that_keeps_dying_waits_ever_longer(collection, one_process, settings):
+    start_job(collection, "Training", train)
+    claim_batch()
+    for silences in (1, 1, 2, 4):
+        crash(silences * settings.JOB_SILENCE_SECONDS - 1)
+        assert claim_batch() is None
+        crash(silences * settings.JOB_SILENCE_SECONDS + 1)
+        assert claim_batch()
 
 
 def test_a_worker_that_is_told_to_stop_signs_off(worker_environment, wait_until):
