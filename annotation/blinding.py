@@ -14,7 +14,10 @@ Papers = Item.papers.through
 
 
 def documents_being_annotated(user: User, collection: Collection) -> Q:
-    items = collection.items.filter(campaign__is_open=True, campaign__annotators=user)
+    campaigns = user.campaigns.filter(collection=collection, is_open=True).order_by()
+    if not (ids := list(campaigns.values_list("pk", flat=True))):
+        return Q()
+    items = Item.objects.filter(campaign__in=ids)
     papers = Papers.objects.filter(item__in=items).values("document")
     # One subquery, since PostgreSQL would scan every document to answer an OR of two.
     return Q(pk__in=items.exclude(document=None).values("document").union(papers, all=True))

@@ -9,13 +9,11 @@ from django.utils import timezone
 from annotation.engine.commands import DECISIONS, LONGEST_COMMENT, LONGEST_PHRASE, Command, one_line
 from annotation.engine.sheet import Decision, Sheet
 from annotation.events import item_finished
-from annotation.models import Action, Annotation, Item, Judgement, Stage
+from annotation.models import Action, Annotation, Judgement, Stage
 from annotation.models.judgements import AnnotationQuerySet
-from annotation.texts import language_of, revisions_of
-from corpus.access import is_blinded
+from annotation.texts import revisions_of
 from corpus.errors import InputError
-from corpus.models import Document, User
-from extraction.models import Result
+from corpus.models import User
 
 # A longer gap between two actions is taken for a break.
 LONGEST_THOUGHT = 180
@@ -25,36 +23,6 @@ Changes = dict[str, Decision | None]
 
 def own_annotations(user: User) -> AnnotationQuerySet:
     return Annotation.objects.filter(user=user).select_related("item__campaign", "item__collection")
-
-
-def ranked_result(document: Document, user: User) -> Result | None:
-    """The default run's list. It would sway, or even tell, someone who annotates the document."""
-    results = Result.objects.filter(document=document, run__is_default=True)
-    return None if is_blinded(user, document) else results.first()
-
-
-def review_of(document: Document, user: User) -> Annotation:
-    """The user's own review, outside any campaign, with the present suggestions noted as shown."""
-    return review_showing(ranked_result(document, user), document, user)
-
-
-def review_showing(result: Result | None, document: Document, user: User) -> Annotation:
-    language = language_of(document)
-    with transaction.atomic():
-        item, _ = Item.objects.update_or_create(
-            campaign=None,
-            document=document,
-            collection=document.collection,
-            defaults={"label": document.label, "language": language},
-        )
-        review, _ = item.annotations.get_or_create(
-            user=user, defaults={"annotator": user.username, "shown": []}
-        )
-        known = set(review.suggestions)
-        if result and (new := [each for each in result.keyphrases if each["phrase"] not in known]):
-            method = result.provenance["method"]
-            review.note_shown([{"phrase": each["phrase"], "method": method} for each in new])
-    return review
 
 
 def sheet_of(annotation: Annotation, suggestions: Sequence[str] | None = None) -> Sheet:

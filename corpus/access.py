@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 from typing import TypeVar
 
 from django.contrib.auth.models import AnonymousUser
@@ -15,6 +17,7 @@ M = TypeVar("M", bound=Model)
 Visitor = User | AnonymousUser
 
 # Each rule gives the documents whose gold this user must not see yet, as a filter.
+# An empty one hides nothing.
 blinding_rules: list[Callable[[User, Collection], Q]] = []
 
 
@@ -100,11 +103,16 @@ def blinded_documents(user: Visitor, collection: Collection) -> QuerySet[Documen
     """The documents whose supplied keyphrases, and others' judgements, this user must not see."""
     if not isinstance(user, User):
         return collection.documents.all()
-    hidden = Q(pk__in=[])
-    for rule in blinding_rules:
-        hidden |= rule(user, collection)
-    return collection.documents.filter(hidden)
+    hidden = _hidden_from(user, collection)
+    return collection.documents.filter(hidden or Q(pk__in=[]))
 
 
 def is_blinded(user: Visitor, document: Document) -> bool:
-    return blinded_documents(user, document.collection).filter(pk=document.pk).exists()
+    if not isinstance(user, User):
+        return True
+    hidden = _hidden_from(user, document.collection)
+    return bool(hidden) and Document.objects.filter(hidden, pk=document.pk).exists()
+
+
+def _hidden_from(user: User, collection: Collection) -> Q:
+    return reduce(or_, (rule(user, collection) for rule in blinding_rules), Q())

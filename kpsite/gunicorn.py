@@ -1,5 +1,6 @@
 """The web server for teams: `gunicorn --config python:kpsite.gunicorn`."""
 
+import gc
 import os
 import sys
 
@@ -38,3 +39,5 @@ def when_ready(server: object) -> None:
         sys.exit(f"kpsite: {error}")
     sys.stdout.flush()
     connections.close_all()
+    # Or the collector would walk all that was imported, which stalls a process and unshares it.
+    gc.freeze()

@@ -8,7 +8,7 @@ from annotation.adjudication import rule_on
 from annotation.campaigns import create_campaign, set_open
 from annotation.claims import next_annotation
 from annotation.freezing import freeze
-from annotation.judging import review_of
+from annotation.reviews import review_of
 from corpus.importing.storing import store_records
 from corpus.models import Role
 from corpus.readers.record import Author

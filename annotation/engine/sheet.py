@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from annotation.engine.commands import LONGEST_PHRASE, Command, one_line
 from annotation.engine.gold_item import Variants
@@ -12,6 +13,8 @@ from extraction.text.matching import Matcher
 
 MOST_DECISIONS = 1000
 LONGEST_SELECTION = 10 * LONGEST_PHRASE
+# Every decision asks for the keys of its whole list again.
+_known_key = lru_cache(maxsize=8192)(phrase_key)
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Sheet:
         self.suggestions = {self.key(phrase): phrase for phrase in suggestions}
 
     def key(self, phrase: str) -> str:
-        return phrase_key(phrase, self.language)
+        return _known_key(phrase, self.language)
 
     def changes(self, command: Command) -> dict[str, Decision | None]:
         """By phrase, the decisions that a command would make. They are not made yet."""

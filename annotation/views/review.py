@@ -9,9 +9,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from annotation.judging import own_annotations, ranked_result, record, review_showing
+from annotation.judging import own_annotations, record
 from annotation.models import Item, MergeRule, Stage
 from annotation.opinions import opinions_on
+from annotation.reviews import ranked_result, review_showing
 from annotation.texts import language_of
 from annotation.views import bench
 from corpus.access import access_of, fetch, is_blinded, signed_in

@@ -4,7 +4,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema, Status
 
-from annotation.judging import ranked_result
+from annotation.reviews import ranked_result
 from corpus.access import fetch, is_blinded, signed_in
 from corpus.documents import delete_document, edit_document
 from corpus.importing.storing import store_record

@@ -10,8 +10,9 @@ from ninja import Field, Query, Router, Schema
 from annotation.blinding import visible_items
 from annotation.claims import next_annotation, show_suggestions
 from annotation.engine.commands import KINDS, Command
-from annotation.judging import own_annotations, record, review_of, sheet_of
+from annotation.judging import own_annotations, record, sheet_of
 from annotation.models import Annotation, Campaign, Stage
+from annotation.reviews import review_of
 from annotation.views.annotating import fetch_own
 from corpus.access import access_of, fetch, is_blinded, signed_in
 from corpus.models import Document, Role

@@ -3,8 +3,9 @@ from django.urls import reverse
 
 from annotation.campaigns import set_open
 from annotation.engine.commands import Command
-from annotation.judging import record, review_of, sheet_of
+from annotation.judging import record, sheet_of
 from annotation.models import Action, Judgement
+from annotation.reviews import review_of
 from corpus.documents import edit_document
 from corpus.errors import InputError
 from corpus.human_work import human_work_in

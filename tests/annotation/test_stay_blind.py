@@ -6,7 +6,7 @@ from django.urls import get_resolver, reverse
 from annotation.campaigns import import_labels, set_open
 from annotation.freezing import freeze
 from annotation.gold import gold_of
-from annotation.judging import review_of
+from annotation.reviews import review_of
 from corpus.access import is_blinded
 from corpus.documents import add_records
 from corpus.readers.keywords import move_keyword_line
