@@ -11,6 +11,8 @@ def explain(error: Exception) -> str:
         return str(error)
     if isinstance(error, EOFError | zlib.error | gzip.BadGzipFile):
         return "the packed file is damaged or cut short, so the rest of it could not be read"
+    if isinstance(error, UnicodeDecodeError):
+        return f"its {error.encoding.upper()} text is damaged or cut short, so the rest is unread"
     if isinstance(error, OSError) and error.strerror:
         return error.strerror.lower()
     detail = " ".join(str(error).split())[:200]

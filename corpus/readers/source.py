@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,9 +13,7 @@ from typing import IO, cast
 from corpus.errors import InputError
 from corpus.readers import limits
 from corpus.readers.failures import explain
-
-WESTERN_ACCENTS = 0.3
-"""With a greater share of non-ASCII bytes, a one-byte text is in some other script."""
+from corpus.readers.values import decoded
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ class Source:
             try:
                 with gzip.open(file) if packed else file as unpacked:
                     yield cast(IO[bytes], unpacked)
-            except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            except (EOFError, zlib.error, gzip.BadGzipFile, UnicodeDecodeError) as error:
                 raise InputError(explain(error)) from error
 
     def _open_packed(self) -> IO[bytes]:
@@ -83,15 +82,23 @@ class Source:
         with self.open() as file:
             return _read_whole(file)
 
-    def text(self, most: int = 0) -> str:
-        return "".join(self.lines(most=most or limits.WHOLE_FILE_BYTES))
+    @property
+    def encoding(self) -> str:
+        """UTF-8, -16 or -32. Older encodings can only be guessed, and guesses garble names."""
+        return json.detect_encoding(self.head(4))
 
-    def lines(self, encoding: str = "", most: int = 0) -> Iterator[str]:
-        """Each line, ending in LF. Bytes that do not decode come as lone surrogates."""
+    def opening(self) -> str:
+        """The first few thousand characters, by which a format can be known."""
+        return self.head().decode(self.encoding, "replace")
+
+    def text(self, most: int = 0) -> str:
+        return decoded("".join(self.lines(most or limits.WHOLE_FILE_BYTES)))
+
+    def lines(self, most: int = 0) -> Iterator[str]:
+        """Each line, ending in LF. Bad bytes come as lone surrogates, to fail only their record."""
         most = most or limits.UNPACKED_BYTES
         read = 0
-        encoding = encoding or self._encoding()
-        with self.open() as raw, io.TextIOWrapper(raw, encoding, "surrogateescape") as file:
+        with self.open() as raw, io.TextIOWrapper(raw, self.encoding, "surrogateescape") as file:
             while line := file.readline(limits.LINE_CHARACTERS):
                 read += len(line)
                 if len(line) == limits.LINE_CHARACTERS:
@@ -99,26 +106,6 @@ class Source:
                 if read > most:
                     raise InputError(f"the text is longer than the limit of {most:,} characters")
                 yield line.removeprefix("\ufeff")
-
-    def _encoding(self) -> str:
-        if not (sample := self._sample()):
-            return "utf-8"
-        # Statistical detectors take valid UTF-8 with a few stray symbols for Windows-1252.
-        from ftfy import guess_bytes
-
-        text, encoding = guess_bytes(sample)
-        foreign = len(text) - len(text.encode("ascii", "ignore"))
-        if not encoding.startswith("utf") and foreign > WESTERN_ACCENTS * len(text):
-            raise InputError("this is not text, or its encoding is unknown; save it as UTF-8")
-        return encoding.removesuffix("-variants")
-
-    def _sample(self) -> bytes:
-        """The first stretch that tells encodings apart, so that a large file is never held."""
-        with self.open() as file:
-            while file.tell() < limits.UNPACKED_BYTES and (block := file.read(limits.MEGABYTE)):
-                if not block.isascii():
-                    return block + file.readline(limits.LINE_CHARACTERS).rstrip(b"\n")
-        return b""
 
 
 def _read_whole(file: IO[bytes]) -> bytes:

@@ -14,7 +14,7 @@ from corpus.readers.delimited import DELIMITERS, split_rows
 from corpus.readers.isolation import isolated
 from corpus.readers.record import Refusal
 from corpus.readers.source import Source
-from corpus.readers.values import column_key, storable, without_point
+from corpus.readers.values import column_key, decoded, storable, without_point
 
 Cells = tuple[int, list[str]]
 """A row's line number and its trimmed cells."""
@@ -85,7 +85,12 @@ def _named_cells(
         if isinstance(row, Refusal):
             raise InputError(f"line {row.line}: {row.cause}")
         line, cells = row
-        found = {name: without_point(storable(cells[at]).strip()) for name, at in places.items()}
+        try:
+            found = {
+                name: without_point(storable(cells[at]).strip()) for name, at in places.items()
+            }
+        except InputError as error:
+            raise InputError(f"line {line}: {error}") from None
         yield line, dict.fromkeys(names, "") | found
 
 
@@ -138,6 +143,7 @@ def under_header(
     source: Source, header: list[str], rows: Iterable[Cells | Refusal]
 ) -> Iterator[Cells | Refusal]:
     """Rows as wide as the header, without its repeats, which joined exports have."""
+    decoded(", ".join(header))  # A garbled heading would leave its column out unseen.
     width = len(header)
     for row in rows:
         if isinstance(row, Refusal):

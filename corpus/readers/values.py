@@ -49,13 +49,20 @@ def storable(text: str) -> str:
         text = text.replace("\0", " ")
     if "\x1b" in text:
         text = COLOUR_CODE.sub("", text)
-    if text.isascii():
-        return text
+    return text if text.isascii() else unicodedata.normalize("NFC", decoded(text))
+
+
+def decoded(text: str) -> str:
+    """The text, unless it holds a byte that `Source.lines` could not decode."""
     try:
         text.encode()
-    except UnicodeEncodeError:
-        raise InputError("it holds a broken character; save the file as UTF-8") from None
-    return unicodedata.normalize("NFC", text)
+    except UnicodeEncodeError as error:
+        near = text[max(0, error.start - 15) : error.start + 15].encode(errors="replace").decode()
+        raise InputError(
+            f"the text is not UTF-8 at “{' '.join(near.split())}”; "
+            "save the file as UTF-8 (in Excel, as “CSV UTF-8” or XLSX)"
+        ) from None
+    return text
 
 
 def one_line(value: object) -> str:

@@ -51,8 +51,7 @@ def format_of(source: Source) -> Format | None:
     for known in FORMATS:
         if source.suffix in known.suffixes.split():
             return known
-    # Without its zero bytes, the ASCII in UTF-16 reads as it does in any other encoding.
-    start = source.head().decode("ascii", "ignore").replace("\0", "").replace("\r", "\n")
+    start = source.opening().replace("\r", "\n")
     return _by_opening(start) or (FORMATS[-1] if source.suffix in UNTELLING_SUFFIXES else None)
 
 

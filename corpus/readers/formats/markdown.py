@@ -17,7 +17,7 @@ FRONT_MATTER = re.compile(r"\s*---[^\S\n]*\n(\w[^\n]*:.*?)\n(?:---|\.\.\.)[^\S\n
 
 def read(source: Source) -> Rows:
     text = source.text(most=2 * limits.DOCUMENT_CHARACTERS)
-    return (Row(0, cells) for cells in isolated(parse, text.encode(errors="replace")))
+    return (Row(0, cells) for cells in isolated(parse, text.encode()))
 
 
 def parse(content: bytes) -> Iterator[dict[str, Any]]:

@@ -18,7 +18,7 @@ MARKED_FIELDS = {"T": "title", "A": "abstract", "B": "body"}
 def read(source: Source) -> Rows:
     text = "\n".join(map(str.rstrip, source.lines(most=limits.DOCUMENT_CHARACTERS)))
     if text.count("\0", 0, 1000) > STRAY_ZEROS:
-        raise InputError("this is not text, or its encoding is unknown; save it as UTF-8")
+        raise InputError("this is not text")
     if SECTION_MARK.match(text.lstrip()):
         yield Row(0, _marked_sections(text))
     elif source.suffix == ".abstr":

@@ -30,7 +30,7 @@ META = {
 
 
 def read(source: Source) -> Rows:
-    return (Row(0, cells) for cells in isolated(parse, source.text().encode(errors="replace")))
+    return (Row(0, cells) for cells in isolated(parse, source.text().encode()))
 
 
 def parse(content: bytes) -> Iterator[dict[str, Any]]:
