@@ -32,5 +32,8 @@ document_typed: Event[[Document]] = Event()
 stop_phrases_changed: Event[[Collection]] = Event()
 # Analyses and keyphrases have caught up with the documents.
 documents_analysed: Event[[Collection]] = Event()
+# The site has started, or an archive was restored, perhaps under other shipped models. The id is
+# that of the learned default run, if it had to give way.
+models_checked: Event[[Collection, int | None]] = Event()
 # Who the people are, who is listed, or who wrote what has changed.
 people_changed: Event[[Collection]] = Event()

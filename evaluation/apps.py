@@ -6,6 +6,9 @@ class EvaluationConfig(AppConfig):
 
     def ready(self) -> None:
         from annotation.events import item_finished
+        from corpus.events import models_checked
         from evaluation.lessons.starting import on_item_finished
+        from evaluation.lessons.upgrading import on_models_checked
 
         item_finished.subscribe(on_item_finished)
+        models_checked.subscribe(on_models_checked)

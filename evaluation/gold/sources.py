@@ -45,11 +45,13 @@ def sources_in(collection: Collection) -> dict[str, GoldSource]:
     return {source.choice: source for source in sources}
 
 
-def source_in(collection: Collection, choice: str = "") -> GoldSource:
+def source_in(collection: Collection, choice: str = "", split: str = "") -> GoldSource:
     if not (sources := sources_in(collection)):
         raise InputError("There is nothing to evaluate: no document here has gold keyphrases yet.")
     if choice and choice not in sources:
         raise InputError("This collection has no such gold.")
+    if split and split not in splits_in(collection):
+        raise InputError("No document is in that split.")
     return sources[choice] if choice else next(iter(sources.values()))
 
 

@@ -10,7 +10,9 @@ from corpus.models import Collection, User
 from evaluation.models import Lesson
 from extraction.methods import DEFAULT_METHOD
 from extraction.models import Run
+from extraction.runs.recipes import extractor_of
 from extraction.runs.starting import make_default
+from groups.methods.contrast_model import ContrastModel, shipped_model
 from groups.models import Tuning
 from groups.store.tuning import activate_tuning, active_tuning, save_tuning
 
@@ -42,12 +44,31 @@ def is_in_use(lesson: Lesson) -> bool:
     return lesson.run is not None and lesson.run == run_in_use(lesson)
 
 
+def can_run(run: Run) -> bool:
+    try:
+        extractor_of(run)
+    except InputError:
+        return False
+    return True
+
+
+def is_outdated(lesson: Lesson) -> bool:
+    """Whether its model was learned on top of one that is no longer shipped."""
+    if lesson.tuning and (stored := lesson.tuning.model):
+        # Learning adds trees after the shipped ones.
+        leaves = ContrastModel.from_bytes(stored).forest.leaves.tobytes()
+        return not leaves.startswith(shipped_model().forest.leaves.tobytes())
+    return lesson.run is not None and not can_run(lesson.run)
+
+
 @transaction.atomic
 def adopt(lesson: Lesson, user: User | None = None) -> None:
     if not lesson.has_model:
         raise InputError("Only a model that proved better can be adopted.")
     if is_in_use(lesson):
         return
+    if is_outdated(lesson):
+        raise InputError("An upgrade has outdated this model. Learn from its gold again.")
     if lesson.tuning:
         lesson.previous_tuning = active_tuning(lesson.collection)
         retune(lesson.collection, lesson.tuning.name, user, **learned_by(lesson.tuning))
@@ -67,7 +88,8 @@ def roll_back(lesson: Lesson, user: User | None = None) -> None:
     if lesson.tuning:
         retune(lesson.collection, "Rolled back", user, **learned_by(lesson.previous_tuning))
     else:
-        _use(lesson, lesson.previous_run)
+        previous = lesson.previous_run
+        _use(lesson, previous if previous and can_run(previous) else None)
     lesson.is_rolled_back = True
     lesson.save()
 

@@ -3,10 +3,9 @@
 from django.db import transaction
 
 from annotation.models import Campaign, Item
-from corpus.errors import InputError
 from corpus.jobs.control import start_job
 from corpus.models import Collection, User
-from evaluation.gold.sources import source_in, splits_in
+from evaluation.gold.sources import GoldSource, source_in
 from evaluation.learning.judging import FEWEST_ITEMS
 from evaluation.lessons.adoption import is_in_use
 from evaluation.lessons.teaching import teach
@@ -28,9 +27,18 @@ def start_lesson(
     user: User | None = None,
 ) -> Lesson:
     """What is learned is adopted if, and only if, it proves better than what is in use."""
-    source = source_in(collection, gold)
-    if split and split not in splits_in(collection):
-        raise InputError("No document is in that split.")
+    source = source_in(collection, gold, split)
+    return queue_lesson(collection, source, split, campaign, user)
+
+
+def queue_lesson(
+    collection: Collection,
+    source: GoldSource,
+    split: str,
+    campaign: Campaign | None,
+    user: User | None,
+    repeats: Lesson | None = None,
+) -> Lesson:
     lesson = collection.lessons.create(
         gold=source.choice,
         gold_label=source.label,
@@ -38,6 +46,7 @@ def start_lesson(
         split=split,
         campaign=campaign,
         created_by=user,
+        repeats=repeats,
     )
     lesson.job = start_job(
         collection,

@@ -77,27 +77,27 @@ def usable(lesson: Lesson) -> list[GoldItem]:
 def teach_ranker(lesson: Lesson, items: Sequence[GoldItem], progress: Progress) -> None:
     if not (current := run_in_use(lesson)):
         raise InputError("There is no default method to improve on yet.")
+    # After an upgrade the shipped run stands in, but the settings are those of the one it replaced.
+    pattern = (lesson.repeats and lesson.repeats.run) or current
     documents = Document.objects.in_bulk([item.document_id for item in items])
     items = [item for item in items if item.document_id in documents]
-    extract, languages = (
-        extractor_of(current, top=max(CUTOFFS)).extract,
-        languages_in(lesson.collection),
-    )
+    extract = extractor_of(current, top=max(CUTOFFS)).extract
+    languages = languages_in(lesson.collection)
     trial, adapted = adapt_ranker(
         [documents[item.document_id].as_record() for item in items],
         [as_gold(item, languages) for item in items],
         lambda record: [keyphrase.phrase for keyphrase in extract(record).keyphrases],
-        settings_of(current),
+        settings_of(pattern),
         progress,
     )
     with transaction.atomic():
         if adapted:
-            kept = ("language", "top") if current.method == DEFAULT_METHOD else ("language",)
+            kept = ("language", "top") if pattern.method == DEFAULT_METHOD else ("language",)
             lesson.run = lesson.collection.runs.create(
                 name=f"Ranker, learned from {len(items):,} of {lesson.gold_label}"[:200],
                 method=DEFAULT_METHOD,
                 settings={
-                    name: current.settings[name] for name in kept if name in current.settings
+                    name: pattern.settings[name] for name in kept if name in pattern.settings
                 },
                 model=adapted.to_bytes(),
                 learned_from=sorted(documents),

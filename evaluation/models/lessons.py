@@ -2,19 +2,16 @@ from django.db import models
 from django.urls import reverse
 
 from annotation.models import Campaign
-from corpus.models import Collection, Job, User
+from corpus.models import Collection
+from evaluation.models.requests import GoldRequest
 from extraction.models import Run
-from groups.models import Kind, Tuning
+from groups.models import Tuning
 
 
-class Lesson(models.Model):
+class Lesson(GoldRequest):
     """One attempt to learn from gold. It has a run or a tuning only if that was better."""
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="lessons")
-    gold = models.CharField(max_length=50)
-    gold_label = models.CharField(max_length=300)
-    member_kind = models.CharField(max_length=10, choices=Kind, blank=True)
-    split = models.CharField(max_length=100, blank=True)
     # Set if a campaign's progress started it. Its run then serves that campaign alone.
     campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="lessons")
     # How many items had gold, how many the shipped model knew, and how many were learned from.
@@ -28,12 +25,8 @@ class Lesson(models.Model):
     tuning = models.ForeignKey(Tuning, models.SET_NULL, null=True, related_name="+")
     previous_tuning = models.ForeignKey(Tuning, models.SET_NULL, null=True, related_name="+")
     is_rolled_back = models.BooleanField(default=False)
-    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
-    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    class Meta:
-        ordering = ["-pk"]
+    # The lesson whose model an upgrade outdated, and which this one repeats.
+    repeats = models.ForeignKey("self", models.SET_NULL, null=True, related_name="repetitions")
 
     def __str__(self) -> str:
         return f"Learning from {self.gold_label}"
@@ -44,10 +37,6 @@ class Lesson(models.Model):
     @property
     def has_model(self) -> bool:
         return bool(self.run_id or self.tuning_id)
-
-    @property
-    def noun(self) -> str:
-        return "member" if self.member_kind else "document"
 
     @property
     def is_running(self) -> bool:

@@ -5,34 +5,24 @@ from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 from django.urls import reverse
 
-from corpus.models import Collection, Document, Job, Person, User
+from corpus.models import Collection, Document, Job, Person
 from evaluation.metrics.matching import DEFAULT_MATCHING, Answer, Gold
 from evaluation.metrics.table import METRICS
-from groups.models import Group, Kind
+from evaluation.models.requests import GoldRequest
+from groups.models import Group
 
 
-class Report(models.Model):
+class Report(GoldRequest):
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="reports")
-    gold = models.CharField(max_length=50)
-    gold_label = models.CharField(max_length=300)
-    # Empty for documents on their own.
-    member_kind = models.CharField(max_length=10, choices=Kind, blank=True)
     # Each has a choice, name, method and provenance. Scores and guesses follow their order.
     contestants = models.JSONField()
     matching = models.CharField(max_length=20, default=DEFAULT_MATCHING)
-    split = models.CharField(max_length=100, blank=True)
     present_only = models.BooleanField(default=False)
     include_learned = models.BooleanField(default=False)
     unfinished = models.PositiveIntegerField(default=0)
     # The methods whose phrases annotators were shown.
     suggested = models.JSONField(default=list)
     summary = models.JSONField(null=True)
-    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
-    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    class Meta:
-        ordering = ["-pk"]
 
     def __str__(self) -> str:
         return f"Report on {self.gold_label}"
@@ -52,10 +42,6 @@ class Report(models.Model):
     def metrics(self) -> list[str]:
         """Those that there were when it was made, in the order of its items' scores."""
         return list((self.summary or {}).get("metrics", METRICS))
-
-    @property
-    def noun(self) -> str:
-        return "member" if self.member_kind else "document"
 
 
 class Status(models.TextChoices):

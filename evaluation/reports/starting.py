@@ -12,7 +12,7 @@ from corpus.errors import InputError
 from corpus.jobs.control import start_job
 from corpus.jobs.steps import Step
 from corpus.models import Collection, Job, User
-from evaluation.gold.sources import as_gold, languages_in, read_gold, source_in, splits_in
+from evaluation.gold.sources import as_gold, languages_in, read_gold, source_in
 from evaluation.metrics.matching import DEFAULT_MATCHING, MATCHINGS
 from evaluation.models import Report, ReportItem
 from evaluation.reports.contestants import chosen_contestants, contestants_in
@@ -47,7 +47,7 @@ def start_report(
     user: User | None = None,
 ) -> Report:
     """`gold` is a key of `sources_in`, and each contestant one of `contestants_in`."""
-    source = source_in(collection, gold)
+    source = source_in(collection, gold, split)
     if contestants is None:
         known = contestants_in(collection, source.member_kind)
         contestants = [choice for choice, each in known.items() if not each.has_learned]
@@ -56,8 +56,6 @@ def start_report(
         raise InputError(f"Choose between 1 and {MOST_CONTESTANTS} methods to score.")
     if matching not in MATCHINGS:
         raise InputError(f"Match phrases by one of {', '.join(MATCHINGS)}.")
-    if split and split not in splits_in(collection):
-        raise InputError("No document is in that split.")
     names = distinct_names([each.name for each in chosen])
     report = collection.reports.create(
         gold=source.choice,

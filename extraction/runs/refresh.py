@@ -50,13 +50,20 @@ def on_document_typed(document: Document) -> None:
 def catch_up() -> None:
     """After an upgrade, make again what an older model or analysis made."""
     for collection in Collection.objects.all():
-        analyses = StoredAnalysis.objects.filter(document__collection=collection)
-        stale = analyses.exclude(recipe=analysis_recipe(collection))
-        if default_is_behind(collection) or stale.exists():
-            refresh(collection)
+        catch_up_with(collection)
 
 
 @transaction.atomic
+def catch_up_with(collection: Collection) -> None:
+    before = Run.objects.default_of(collection)
+    analyses = StoredAnalysis.objects.filter(document__collection=collection)
+    stale = analyses.exclude(recipe=analysis_recipe(collection))
+    if default_is_behind(collection) or stale.exists():
+        refresh(collection)
+    gave_way = before != Run.objects.default_of(collection)
+    events.models_checked.send(collection, before.pk if before and gave_way else None)
+
+
 def default_is_behind(collection: Collection) -> bool:
     """A learned model that this version cannot run keeps its results, but gives way."""
     if not (run := Run.objects.default_of(collection)):

@@ -87,7 +87,7 @@ class ReportItemOut(Schema):
 
     @staticmethod
     def resolve_scores(item: ReportItem) -> list[dict[str, float]]:
-        return [dict(zip(METRICS, own, strict=True)) for own in item.scores]
+        return [dict(zip(item.report.metrics, own, strict=True)) for own in item.scores]
 
 
 class UploadOut(Choice):

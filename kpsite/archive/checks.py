@@ -50,8 +50,8 @@ def run(row: Run) -> None:
         try:
             method.extractor(Settings.from_dict(row.settings), model)
         except InputError:
-            # Learned on top of another version. Its results stay, but it can make no more.
-            row.is_default = row.is_automatic = False
+            # Learned on top of another version. A default gives way, as after an upgrade.
+            row.is_automatic = False
 
 
 def tuning(row: Tuning) -> None:

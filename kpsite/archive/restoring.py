@@ -14,6 +14,7 @@ from corpus.models import Collection, Document, User
 from corpus.people.refresh import refresh as refresh_people
 from extraction.methods import DEFAULT_METHOD
 from extraction.models import Run
+from extraction.runs.refresh import catch_up_with
 from extraction.runs.starting import make_default
 from groups.models import Kind
 from kpsite.archive.accounts import accounts_for
@@ -100,7 +101,7 @@ def _restore_table(table: Table, archive: Archive, ids: Numbering, progress: Pro
             if type(pk) is not int or pk < 1 or pk in batch or ids.find(table.model, pk):
                 raise InputError("its id is not a number of its own")
         batch[pk], size = row, size + len(line)
-        links += [(pk, key, values[key.name]) for key in own_keys if values[key.name]]
+        links += [(pk, key, values[key.name]) for key in own_keys if values.get(key.name)]
         if len(batch) >= ROWS_A_WRITE or size >= BYTES_A_WRITE or blob_fields(table):
             _store(table, batch, ids)
             progress(size)
@@ -143,6 +144,7 @@ def _finish(collection: Collection, described: Collection, document_ids: list[in
     kept = {name: getattr(described, name) for name in COLLECTION.fields.keys() - {"name"}}
     Collection.objects.filter(pk=collection.pk).update(**kept)
     collection.refresh_from_db()
+    catch_up_with(collection)
     shipped = collection.runs.filter(is_automatic=True, method=DEFAULT_METHOD)
     if run := Run.objects.default_of(collection) or shipped.first():
         make_default(run)

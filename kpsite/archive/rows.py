@@ -27,10 +27,12 @@ SUFFIXES = (".txt", ".vec", ".bin", ".gz", ".zip")
 
 
 def row_from(table: Table, values: dict[str, Any], ids: Numbering, archive: Archive) -> Model:
-    if differing := values.keys() ^ {"id", *table.fields}:
+    if differing := (values.keys() ^ {"id", *table.fields}) - {*table.added}:
         raise InputError(f"the field {min(differing)[:50]} is missing or unknown")
     row = table.model()
     for name, field in table.fields.items():
+        if name not in values:
+            continue
         if (value := values[name]) is None:
             if not field.null and not isinstance(field, FileField):
                 raise InputError(f"{name} is empty")

@@ -35,6 +35,8 @@ class Table:
     """The fields that hold ids without being foreign keys."""
     without: tuple[str, ...] = ()
     """Fields that start again from their defaults."""
+    added: tuple[str, ...] = ()
+    """Fields that older archives lack, and that then have their defaults."""
     only: Q = field(default_factory=Q)
     check: Callable[[Any], None] | None = None
     kind_at: str = ""

@@ -1,6 +1,6 @@
 """What an archive holds, and what it leaves out. A test fails for a model that is in neither.
 
-A table comes after all those that it refers to. Raise `VERSION` when older archives no longer fit.
+A table comes after all those that it refers to. A model's new field goes into its `added`.
 """
 
 from typing import Any, Literal
@@ -162,6 +162,7 @@ TABLES = (
         {"trials": list},
         {"gold": mentions.choice},
         without=("job",),
+        added=("repeats",),
         only=Q(trials__isnull=False),
     ),
     Table("person_changes", corpus.PersonChange, {"moves": Object}, {"moves": mentions.moves}),

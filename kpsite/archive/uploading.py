@@ -4,11 +4,12 @@ from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
+from django.db.models import Q
 
 from corpus.documents import IMPORT_JOB
 from corpus.importing.uploads import check_sizes, keep_files, kept_files
 from corpus.jobs.control import start_job
-from corpus.jobs.steps import report_progress
+from corpus.jobs.steps import report_progress, slow
 from corpus.members import create_collection
 from corpus.models import Import, Job, User
 from kpsite.archive.reading import opened
@@ -33,11 +34,14 @@ def start_restoring(file: UploadedFile, user: User) -> Job:
     return upload.job
 
 
+@slow
 def work(job: Job, _: list[Any]) -> None:
     if not (upload := Import.objects.filter(pk=job.params["import"]).first()):
         return
-    # A worker that was killed had no chance to take back what it had stored.
-    if job.params.get("begun") and job.batches.filter(attempts__gt=1).exists():
+    # A worker that was killed had no chance to take back what it had stored. A retry by hand
+    # counts afresh, and by then the collection may hold somebody's own documents.
+    was_cut_off = job.batches.filter(Q(attempts__gt=1) | Q(interruptions__gt=0)).exists()
+    if job.params.get("begun") and was_cut_off:
         empty(job.collection)
     check_empty(job.collection)
     Job.objects.filter(pk=job.pk).update(params=job.params | {"begun": True})

@@ -163,14 +163,15 @@ def test_a_ranker_of_another_version_is_kept_but_is_not_the_default(collection):
     ]
 
 
-def test_a_restore_that_was_killed_starts_again_cleanly(collection, outsider):
+@pytest.mark.parametrize("count", ["attempts", "interruptions"])
+def test_a_restore_that_was_killed_starts_again_cleanly(collection, outsider, count):
     make_document(collection)
     job = uploading.start_restoring(
         SimpleUploadedFile("a.kpsite", packed(members_of(collection))), outsider
     )
     make_document(job.collection, "Left by the first attempt")
     Job.objects.filter(pk=job.pk).update(params=job.params | {"begun": True})
-    job.batches.update(attempts=1)
+    job.batches.update(**{count: 1})
     run_jobs()
     assert [document.title for document in job.collection.documents.all()] == ["Tidal turbines"]
 
