@@ -16,8 +16,8 @@ lint: .venv/installed-dev
 	home=$$(mktemp -d) && trap 'rm -r "$$home"' EXIT && export KPSITE_HOME="$$home" && \
 		$(BIN)/kpsite manage makemigrations --check --dry-run && $(BIN)/mypy
 
-bench: .venv/installed-dev
-	$(BIN)/python -m benchmarks $(ARGS)
+bench: .venv/installed-bench
+	@$(BIN)/python -m benchmarks $(ARGS)
 
 .venv/installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("kpsite needs Python 3.11 or later: make run PYTHON=python3.11")'
@@ -29,4 +29,8 @@ bench: .venv/installed-dev
 
 .venv/installed-dev: .venv/installed requirements-dev.txt
 	$(BIN)/pip install --quiet -r requirements-dev.txt
+	touch $@
+
+.venv/installed-bench: .venv/installed-dev requirements-bench.txt
+	$(BIN)/pip install --quiet --constraint requirements.txt -r requirements-bench.txt
 	touch $@

@@ -9,8 +9,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.common import DATA, SCORE
-from corpus.readers.files import read_files
+from benchmarks.common import DATA, SCORE, records_of
 from corpus.readers.record import Record
 from groups.engine.group_table import read_group_table
 from groups.engine.roster import Roster
@@ -27,9 +26,7 @@ ALPHAS = (-7, -3, -2, -1, -0.5, -0.25, 0.25, 1)
 
 
 def blind_records(corpus: str) -> Iterator[Record]:
-    for record in read_files([DATA / "groups" / f"{corpus}.jsonl.gz"]):
-        if isinstance(record, Record):
-            yield replace(record, keyphrases=[], tags=[])
+    return (replace(each, keyphrases=[], tags=[]) for each in records_of(f"groups/{corpus}"))
 
 
 def accuracy_rows(corpus: str, split: str, sweep: bool) -> Iterator[Row]:

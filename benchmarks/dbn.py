@@ -3,16 +3,13 @@
 Word vectors are trained on the NIPS papers, as in the paper. Each branch is held out once.
 """
 
-import argparse
 from collections.abc import Callable
 from statistics import fmean, stdev
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.common import DATA
-from corpus.readers.files import read_files
-from corpus.readers.record import Record
+from benchmarks.common import DATA, records_of
 from extraction.text.tokens import tokenise
 from groups.hierarchy.dbn import area_under_curve, train_dbn
 from groups.hierarchy.embeddings import train_word2vec
@@ -40,14 +37,8 @@ CLASSIFIERS = {"DBN": network(True), "no pre-training": network(False), "linear"
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--collection", default=DATA / "groups" / "nips.jsonl.gz")
-    records = (
-        each for each in read_files([parser.parse_args().collection]) if isinstance(each, Record)
-    )
-    vectors = train_word2vec(
-        [" ".join(tokenise(record.text).word_keys).split() for record in records]
-    )
+    texts = (tokenise(paper.text) for paper in records_of("groups/nips"))
+    vectors = train_word2vec([" ".join(text.word_keys).split() for text in texts])
     rows: list[list[object]] = [["AUC, mean ± s.d. of folds", "pairs", *CLASSIFIERS]]
     for name, file in HIERARCHIES.items():
         taxonomy = read_hierarchy(DATA / "hierarchies" / file)

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.common import DATA, KPSITE, SCORE, measure
-from benchmarks.yake_peer import YAKE, write_blind
+from benchmarks.peers import YAKE, write_blind
 from corpus.readers.record import Record
 from extraction.engine.document import Document
 from extraction.methods import METHODS, Settings

@@ -9,7 +9,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.common import DATA, KPSITE, Cost, measure
-from benchmarks.yake_peer import YAKE, write_blind
+from benchmarks.peers import YAKE, write_blind
 from corpus.readers.record import Record
 from extraction.methods import METHODS, Settings
 from extraction.ranker.training.corpora import read_corpus

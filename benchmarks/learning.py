@@ -8,8 +8,7 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 
-from benchmarks.common import DATA
-from corpus.readers.files import read_files
+from benchmarks.common import records_of
 from corpus.readers.record import Record
 from evaluation.learning.documents import adapt_ranker
 from evaluation.metrics.matching import Answer, Gold
@@ -43,8 +42,8 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=50)
     parser.add_argument("--seeds", type=int, nargs="+", default=range(5))
     args = parser.parse_args()
-    found = read_files([DATA / "keyphrases" / f"{args.corpus}.jsonl.gz"])
-    records = [r for r in found if isinstance(r, Record) and r.split == args.split and r.keyphrases]
+    corpus = records_of(f"keyphrases/{args.corpus}")
+    records = [record for record in corpus if record.split == args.split and record.keyphrases]
     shipped = phrases_of(records)
     outcomes: dict[str, list[tuple[float, float, bool]]] = {}
     for seed in args.seeds:

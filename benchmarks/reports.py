@@ -4,17 +4,12 @@ Both are jobs on a new SQLite database, done by this one process.
 """
 
 import argparse
-import os
 import time
 from dataclasses import replace
 from itertools import islice
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from benchmarks.common import DATA
-from corpus.readers.files import read_files
-from corpus.readers.record import Record
-from kpsite.boot import open_database
+from benchmarks.common import records_of, throwaway_database
 
 if TYPE_CHECKING:
     from corpus.models import Collection
@@ -52,10 +47,8 @@ def compare(papers: int) -> None:
     from extraction.runs.starting import start_run
 
     collection = Collection.objects.create(name="Krapivin")
-    found = read_files([DATA / "keyphrases" / "krapivin.jsonl.gz"])
-    add_records(
-        collection, list(islice((r for r in found if isinstance(r, Record) and r.body), papers))
-    )
+    full = (paper for paper in records_of("keyphrases/krapivin") if paper.body)
+    add_records(collection, list(islice(full, papers)))
     collection.jobs.all().delete()
     start_run(collection, DEFAULT_METHOD, Settings())
     running = seconds_of_queued_work()
@@ -75,11 +68,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--papers", type=int, default=2000)
     papers = parser.parse_args().papers
-    with TemporaryDirectory() as home:
-        os.environ["KPSITE_HOME"] = home
-        for name in ("DATABASE_URL", "CELERY_BROKER_URL"):
-            os.environ.pop(name, None)
-        open_database()
+    with throwaway_database():
         compare(papers)
 
 
