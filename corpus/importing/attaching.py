@@ -35,7 +35,20 @@ def _append(document_id: int, records: list[Record]) -> int:
         _check_length(len(document.title) + len(document.abstract) + len(changes["body"]))
         lines = dict.fromkeys((document.keyword_line, *(record.keyword_line for record in records)))
         edit_document(document_id, changes | {"keyword_line": _joined(*lines)})
+        added_text = _joined(document.added_text or "", *added)
+        Document.objects.filter(pk=document_id).update(added_text=added_text)
     return len(added)
+
+
+def has_only_added_files(document: Document) -> bool:
+    """Whether its edited body is just the imported one and added files, with nothing typed."""
+    imported = document.edited["body"]
+    return bool(document.added_text) and document.body == with_added_text(imported, document)
+
+
+def with_added_text(body: str, document: Document) -> str:
+    added = document.added_text or ""
+    return body if added in body else _joined(body, added)
 
 
 def _joined(*parts: str) -> str:

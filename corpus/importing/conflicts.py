@@ -11,7 +11,7 @@ from corpus.errors import InputError
 from corpus.importing.batches import MOST_RECORDS, record_from_json
 from corpus.importing.fingerprints import save_imported
 from corpus.importing.matching import Candidates, spare_id
-from corpus.importing.merging import merge
+from corpus.importing.merging import overwrite
 from corpus.importing.storing import locked_import
 from corpus.models import Document, Import, Outcome
 
@@ -53,7 +53,7 @@ def update_stored(import_id: int, note_id: int) -> None:
     document = Document.objects.select_for_update().filter(pk=note.document_id or 0).first()
     if not document:
         raise InputError("The stored document has been deleted, so add this one separately.")
-    note.cause = ", ".join(merge(document, record_from_json(note.record)))
+    note.cause = ", ".join(overwrite(document, record_from_json(note.record)))
     note.outcome, note.record = Outcome.CHANGED, None
     note.save()
     save_imported(report.collection, [document])

@@ -99,20 +99,25 @@ class _Batch:
             self.documents[id(document)] = document
             self.counts[Outcome.NEW] += 1
         elif match.conflict:
-            self._note(Outcome.CONFLICT, item, match.conflict, match.document).record = to_json(
-                item
-            )
-        elif changed := merge(match.document, item):
-            self.documents[id(match.document)] = match.document
-            self._note(Outcome.CHANGED, item, ", ".join(changed), match.document)
+            note = self._note(Outcome.CONFLICT, item, match.conflict, match.document)
+            note.record = to_json(item)
         else:
-            self.counts[Outcome.UNCHANGED] += 1
+            self._update(match.document, item)
 
     def save(self) -> None:
         self._save_documents()
         ImportNote.objects.bulk_create(self.notes)
         self.report.counts = self.counts
         self.report.save(update_fields=["counts", "current_file", "last_earlier_document"])
+
+    def _update(self, document: Document, record: Record) -> None:
+        copies = document.copies
+        if changed := merge(document, record):
+            self._note(Outcome.CHANGED, record, ", ".join(changed), document)
+        else:
+            self.counts[Outcome.UNCHANGED] += 1
+        if changed or document.copies != copies:
+            self.documents[id(document)] = document
 
     def _begin_file(self, file: str) -> None:
         self._save_documents()

@@ -26,7 +26,7 @@ def fields_of(record: Record) -> dict[str, Any]:
 class DocumentQuerySet(models.QuerySet["Document"]):
     def listed(self) -> "DocumentQuerySet":
         """Without the long fields, which lists do not show."""
-        return self.defer("body", "edited", "keyphrases_by", "gold_stems")
+        return self.defer("body", "added_text", "copies", "edited", "keyphrases_by", "gold_stems")
 
     def tagged(self, name: str) -> "DocumentQuerySet":
         return self.filter(tag_rows__name=name)
@@ -59,6 +59,10 @@ class Document(models.Model):
     # For each field that a person has changed, the imported value. Imports write here instead.
     edited = models.JSONField(default=dict, blank=True)
     body = models.TextField(blank=True)
+    # The end of the body that came from added files, which stays when an import changes the rest.
+    added_text = models.TextField(null=True, blank=True)  # noqa: DJ001
+    # What each source last said of it, once there are several: see `corpus.importing.merging`.
+    copies = models.JSONField(null=True, blank=True)
 
     objects = DocumentQuerySet.as_manager()
     human_work = ~models.Q(edited={})

@@ -23,6 +23,9 @@ class PersonQuerySet(models.QuerySet["Person"]):
         """Those whom anonymous readers may see."""
         return self.listed().filter(opted_out=False)
 
+    def alphabetical(self) -> "PersonQuerySet":
+        return self.order_by("sort_name", "pk")
+
 
 class Person(models.Model):
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="people")
@@ -31,6 +34,8 @@ class Person(models.Model):
     department = models.CharField(max_length=LONGEST_DEPARTMENT, blank=True)
     # The folded words of every spelling, each after a space. SQLite ignores case only in ASCII.
     search_words = models.TextField(blank=True)
+    # Folded, with the family name first.
+    sort_name = models.CharField(max_length=LONGEST_NAME, blank=True)
     # Has papers, was not merged away, and is on the staff table if there is one.
     listed = models.BooleanField(default=True)
     opted_out = models.BooleanField(default=False)
@@ -42,7 +47,7 @@ class Person(models.Model):
     objects = PersonQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["collection", "name", "id"])]
+        indexes = [models.Index(fields=["collection", "sort_name", "id"])]
 
     def __str__(self) -> str:
         return self.name

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from corpus.models import Collection, Person
 from corpus.models.people import LONGEST_NAME
 from corpus.people.authorships import Ledger
-from corpus.people.finding import as_search_words
+from corpus.people.finding import name_index
 from corpus.people.names.identity import Identity, best_spelling
 from corpus.people.names.spelling import natural_order, spelling_key
 from corpus.people.relations import absorb
@@ -32,20 +32,25 @@ def assign(
     # Whoever opted out stays out, whichever row their papers end up under.
     private = {identity for identity, pk in claims if pk in opted_out}
     new = {
-        identity: Person(
-            collection=collection,
-            name=best_spelling(identity.mentions)[:LONGEST_NAME],
-            orcid=_orcid(identity),
-            search_words=as_search_words(m.author.name for m in identity.mentions),
-            listed=False,
-            opted_out=identity in private,
-        )
+        identity: _new_person(collection, identity, opted_out=identity in private)
         for identity in identities
         if identity not in people
     }
     for some in in_writes(list(new.values())):
         Person.objects.bulk_create(some)
     return people | new
+
+
+def _new_person(collection: Collection, identity: Identity, opted_out: bool) -> Person:
+    name = best_spelling(identity.mentions)[:LONGEST_NAME]
+    return Person(
+        collection=collection,
+        name=name,
+        orcid=_orcid(identity),
+        listed=False,
+        opted_out=opted_out,
+        **name_index(name, (mention.author.name for mention in identity.mentions)),
+    )
 
 
 def _orcid(identity: Identity) -> str:

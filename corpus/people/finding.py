@@ -1,4 +1,4 @@
-"""Finding a person by a typed name."""
+"""Finding a person by a typed name, or by their place in the alphabet."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from django.db.models import Q, QuerySet
 
 from corpus.models import Authorship, Collection, Person
-from corpus.people.names.spelling import folded_words
+from corpus.models.people import LONGEST_NAME
+from corpus.people.names.spelling import folded_words, sort_key
 from corpus.people.writing import ROWS_A_WRITE
 
 MOST_WORDS = 8
+INDEXED = ("search_words", "sort_name")
 
 
 def people_named(people: QuerySet[Person], typed: str) -> QuerySet[Person]:
@@ -23,16 +25,23 @@ def people_named(people: QuerySet[Person], typed: str) -> QuerySet[Person]:
 
 
 def index_names(collection: Collection) -> None:
-    names = defaultdict(list)
+    spellings = defaultdict(list)
     authorships = Authorship.objects.filter(person__collection=collection).owned()
-    for pk, name in authorships.values_list("person", "name").distinct():
-        names[pk].append(name)
+    for rows in (authorships, collection.staff):
+        for pk, name in rows.values_list("person", "name").distinct():
+            spellings[pk].append(name)
     changed = []
-    for pk, name, stored in collection.people.values_list("pk", "name", "search_words"):
-        if (joined := as_search_words([name, *names[pk]])) != stored:
-            changed.append(Person(pk=pk, search_words=joined))
-    Person.objects.bulk_update(changed, ["search_words"], ROWS_A_WRITE)
+    for pk, name, *stored in collection.people.values_list("pk", "name", *INDEXED):
+        if list((fields := name_index(name, spellings[pk])).values()) != stored:
+            changed.append(Person(pk=pk, **fields))
+    Person.objects.bulk_update(changed, INDEXED, ROWS_A_WRITE)
 
 
-def as_search_words(names: Iterable[str]) -> str:
-    return "".join(f" {word}" for word in sorted(set(folded_words(" ".join(set(names))))))
+def name_index(name: str, spellings: Iterable[str]) -> dict[str, str]:
+    """A person's `INDEXED` fields."""
+    others = set(spellings) - {name}
+    words = sorted(set(folded_words(" ".join([name, *others]))))
+    return {
+        "search_words": "".join(f" {word}" for word in words),
+        "sort_name": sort_key(name, others)[:LONGEST_NAME],
+    }

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus.people.names.spelling import natural_order, parse_name, spelling_key
+from corpus.people.names.spelling import natural_order, parse_name, sort_key, spelling_key
 from corpus.people.names.variants import likeness
 
 words = st.from_regex(r"[A-Z][a-zé]{4,8}", fullmatch=True)
@@ -59,3 +59,4 @@ def test_an_inverted_name_is_shown_in_natural_order(given_name, family):
 def test_any_two_texts_can_be_compared_either_way_round(one, other):
     a, b = parse_name(one), parse_name(other)
     assert likeness(a, b) == likeness(b, a)
+    assert isinstance(sort_key(natural_order(one), [other]), str)

@@ -18,6 +18,20 @@ def test_authors_become_people_through_a_job(collection):
     ]
 
 
+def test_people_sort_by_family_name_under_their_fullest_spelling(collection):
+    orcid = "0000-0002-1825-0097"
+    for title, name in (("A", "Roe, Tom"), ("B", "Roe, Tom"), ("C", "Roe, Tom James")):
+        add_paper(collection, title, Author(name, orcid))
+    add_paper(collection, "D", "Zane, A", "Ayaz Z.", "Émile Ébert", "Bo van Dam", "Wang, YJ")
+    add_paper(collection, "E", "García Márquez, Gabriel", "Ann Fox-Young", "Al Hill Jr.", "Li, Zhi")
+    add_paper(collection, "F", "Gabriel García Márquez", "Lian, An", "Kerr J.-P.", "Meta AI")
+    assert [person.name for person in collection.people.alphabetical()] == [
+        *("Z. Ayaz", "Bo van Dam", "Émile Ébert", "Ann Fox-Young", "Gabriel García Márquez"),
+        *("Al Hill Jr.", "J.-P. Kerr", "Zhi Li", "An Lian", "Meta AI", "Tom James Roe"),
+        *("Y. J. Wang", "A. Zane"),
+    ]
+
+
 def test_documents_without_authors_start_no_work_on_people(collection):
     make_document(collection)
     run_jobs()

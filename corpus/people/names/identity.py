@@ -11,7 +11,7 @@ from itertools import pairwise, product
 from typing import TypeVar
 
 from corpus.people.names.mentions import Evidence, Mention
-from corpus.people.names.spelling import Name, natural_order
+from corpus.people.names.spelling import Name, fullness, natural_order
 from corpus.people.names.variants import abbreviates
 
 T = TypeVar("T")
@@ -44,10 +44,10 @@ def grouped(items: Iterable[T], keys: Callable[[T], Iterable[Hashable]]) -> list
 
 
 def best_spelling(mentions: Iterable[Mention], as_written: bool = False) -> str:
-    """The most used spelling that is more than initials."""
+    """The fullest spelling, and among those the most used."""
     shown = str if as_written else natural_order
-    uses = Counter((m.name.is_initials, shown(m.author.name)) for m in mentions)
-    return max(uses, key=lambda s: (not s[0], uses[s], not s[1].isupper(), len(s[1]), s[1]))[1]
+    uses = Counter(shown(mention.author.name) for mention in mentions)
+    return max(uses, key=lambda text: (fullness(text), uses[text], len(text), text))
 
 
 class Resolver:

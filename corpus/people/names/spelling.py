@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -72,16 +72,59 @@ def parse_name(text: str) -> Name:
     return Name(tuple(words[:-1]), words[-1], suffix, bool(given) and not spelt_out, key)
 
 
+def fullness(text: str) -> tuple[bool, int, bool, bool]:
+    """Of a spelling: more than initials, its letters, not all in capitals, and with its accents."""
+    name = parse_name(text)
+    return (
+        not name.is_initials,
+        len(name.key.replace(" ", "")),
+        not text.isupper(),
+        not text.isascii(),
+    )
+
+
 def natural_order(text: str) -> str:
-    """As a heading shows a name: "Yann LeCun" for "LeCun, Yann"."""
-    family, *rest = [part.strip() for part in text.split(",") if part.strip()] or [text]
-    suffixes = [part for part in rest if _is_suffix(part.rstrip("."))]
-    return " ".join([*(part for part in rest if part not in suffixes), family, *suffixes])
+    """As a heading shows a name: "Yann LeCun" for "LeCun, Yann", and "A. Ayaz" for "Ayaz A."."""
+    if "," not in text and not text.endswith("."):  # "Wang YJ" cannot be told from "Meta AI".
+        return text.strip()
+    given, family, suffixes = _written_parts(text)
+    if parse_name(text).is_initials:
+        given = [_dotted(word) if word.isupper() else word for word in given]
+    return " ".join([*given, *family, *suffixes]) or text
+
+
+def sort_key(name: str, spellings: Iterable[str] = ()) -> str:
+    """The family name first, without "van" or "de".
+
+    That is the last word, unless a spelling such as "García Márquez, G." shows it to be longer.
+    """
+    given, family, _ = _written_parts(name)
+    words = folded_words(" ".join(given + family))
+    families = (folded_words(" ".join(_written_parts(text)[1])) for text in (name, *spellings))
+    start = len(words) - max((len(f) for f in families if words[-len(f) :] == f), default=0)
+    while start < len(words) - 1 and words[start] in PARTICLES:
+        start += 1
+    return f"{' '.join(words[start:])}  {' '.join(words[:start])}".strip()
 
 
 def without_particles(given: Sequence[str]) -> list[str]:
     """The first word stays, for "Di" and "Van" are given names too."""
     return [*given[:1], *(word for word in given[1:] if word not in PARTICLES)]
+
+
+def _written_parts(text: str) -> tuple[list[str], list[str], list[str]]:
+    """Like `_parts`, but every word keeps its hyphens and full stops."""
+    pieces = [piece.split() for piece in text.split(",")]
+    suffixes = [word for piece in pieces for word in piece if _is_suffix(word.rstrip("."))]
+    kept = [[word for word in piece if word not in suffixes] for piece in pieces]
+    words, *after_comma = [piece for piece in kept if piece] or [[]]
+    if after_comma:
+        return [word for piece in after_comma for word in piece], words, suffixes
+    last = [parse_name(text).family]
+    end = max((n for n, word in enumerate(words, 1) if folded_words(word)[-1:] == last), default=0)
+    if end and words[end:] and all(map(str.isupper, words[end:])):
+        return words[end:], words[:end], suffixes
+    return words[:-1], words[-1:], suffixes
 
 
 def _parts(text: str) -> tuple[list[str], list[str], list[str]]:
@@ -99,6 +142,10 @@ def _parts(text: str) -> tuple[list[str], list[str], list[str]]:
     if 0 < start < len(words) and words[-1].lower() not in SHORT_FAMILY_NAMES:
         return words[start:], words[:start], suffixes
     return words[:-1], words[-1:], suffixes
+
+
+def _dotted(initials: str) -> str:
+    return " ".join(f"{letter}." for letter in re.findall(r"-?\w", initials)).replace(" -", "-")
 
 
 def _is_title(word: str) -> bool:
