@@ -1,6 +1,5 @@
 """Large binary results. They live in the database, and each process reads them once."""
 
-import mmap
 from collections.abc import Callable
 from contextlib import suppress
 from tempfile import TemporaryFile
@@ -13,7 +12,7 @@ from corpus.errors import InputError
 from corpus.models import Collection
 from groups.engine.summary import SUMMARY_VERSION
 from groups.models import Artefact, Group, StoredSummary
-from groups.store.memory import remembered
+from groups.store.memory import mapped, remembered
 
 T = TypeVar("T")
 PART_SIZE = 4 * 2**20
@@ -68,10 +67,9 @@ def bytes_of(artefact: Artefact) -> memoryview | None:
     if (artefact.size or 0) <= PART_SIZE:
         data = b"".join(parts)
         return memoryview(data) if len(data) == artefact.size else None
-    # A look-up touches a few pages of a mapped file, and only those take up memory.
     with TemporaryFile() as file:
         file.writelines(parts.iterator(1))
         file.flush()
         if file.tell() != artefact.size:
             return None
-        return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        return mapped(file)
