@@ -19,12 +19,17 @@ def paged(request: HttpRequest, rows: Any, size: int = PAGE_SIZE) -> Page:
     return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
-def paged_matches(request: HttpRequest, rows: Any) -> Page:
-    """Counting all matches of a common word takes far longer than finding a page of them."""
+def paged_matches(
+    request: HttpRequest, rows: Any, size: int = PAGE_SIZE, at_a_time: int | None = None
+) -> Page:
+    """Searches once, and not to the end: a common word has far more matches than anyone reads."""
+    if not query_of(request):
+        return paged(request, rows, size)
     number = request.GET.get("page", "")[:9]
-    shown = PAGE_SIZE * (int(number) if number.isdecimal() else 1)
-    reach = COUNTED_AT_A_TIME * (shown // COUNTED_AT_A_TIME + 1)
-    page = paged(request, rows[:reach])
+    shown = size * (int(number) if number.isdecimal() else 1)
+    at_a_time = at_a_time or COUNTED_AT_A_TIME
+    reach = at_a_time * (shown // at_a_time + 1)
+    page = paged(request, list(rows[:reach]), size)
     vars(page)["has_more"] = page.paginator.count == reach
     return page
 

@@ -11,7 +11,7 @@ from corpus.access import fetch
 from corpus.errors import InputError
 from corpus.models import Collection, Role
 from corpus.views.downloads import rows_download, svg_download
-from corpus.views.pages import paged, query_of, render_page
+from corpus.views.pages import paged_matches, query_of, render_page
 from groups.compare.choices import Choices
 from groups.compare.fit import fit_of
 from groups.compare.gaps import gaps_between
@@ -27,6 +27,7 @@ from groups.store.refresh import pending_job
 
 T = TypeVar("T")
 MEMBERS_OFFERED = 15
+MEMBERS_COUNTED = 100
 
 
 def choices_of(request: HttpRequest, pk: int) -> Choices:
@@ -56,7 +57,8 @@ def with_groups(request: HttpRequest, choices: Choices, groups: list[str]) -> Ht
 
 
 def member_choice(request: HttpRequest, choices: Choices, tab: str) -> HttpResponse:
-    page = paged(request, members_matching(choices.scope, query_of(request)), MEMBERS_OFFERED)
+    members = members_matching(choices.scope, query_of(request))
+    page = paged_matches(request, members, MEMBERS_OFFERED, MEMBERS_COUNTED)
     context = {"choices": choices, "page": page, "tab": tab, "kinds": Kind.choices}
     return render_page(request, "groups/compare/choose.html", context)
 
