@@ -15,7 +15,7 @@ from corpus.models import Collection, Job, User
 from extraction.methods import Method, Settings, get_method
 from extraction.models import Run
 from extraction.runs.phrases import count_phrases, index_documents
-from extraction.runs.recipes import LARGEST_BATCH, settings_of
+from extraction.runs.recipes import LARGEST_BATCH, extractor_of, settings_of
 from extraction.runs.refresh import EXTRACTION_JOB, refresh
 from extraction.runs.results import ranking_step
 
@@ -109,6 +109,7 @@ def make_default(run: Run) -> None:
     """Its phrases become the ones that pages show, and it follows the documents from now on."""
     if get_method(run.method).needs_fit(settings_of(run)) and not run.model:
         raise InputError(f"“{run}” has not finished learning, so it cannot be the default yet.")
+    extractor_of(run)  # Refuses a model that this version cannot run.
     collection = Collection.objects.select_for_update(no_key=True).get(pk=run.collection_id)
     collection.runs.filter(is_default=True).update(is_default=False)
     collection.runs.filter(pk=run.pk).update(is_default=True)

@@ -1,7 +1,9 @@
+import numpy as np
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from extraction.arrays import pack
 from extraction.methods import METHODS
 from extraction.models import PhraseUse, Run
 from tests.factories import make_document, run_jobs
@@ -67,3 +69,13 @@ def test_a_new_default_takes_over_the_phrases_and_follows_the_documents(
     assert Run.objects.default_of(collection) == run
     assert later.results.filter(run=run).exists()
     assert PhraseUse.objects.count() == collection.documents.count()
+
+
+def test_a_ranker_learned_under_another_release_cannot_become_the_default(
+    document, collection, manager, client_of
+):
+    run_jobs()
+    old = collection.runs.create(name="Old", method="ranker", model=pack(version=np.array("0")))
+    answer = client_of(manager).post(reverse("run_default", args=[old.pk]))
+    assert "Learn it again" in answer.text
+    assert Run.objects.default_of(collection).is_automatic
