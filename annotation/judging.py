@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import starmap
 
 from django.db import transaction
 from django.utils import timezone
@@ -27,7 +28,7 @@ def own_annotations(user: User) -> AnnotationQuerySet:
 
 def sheet_of(annotation: Annotation, suggestions: Sequence[str] | None = None) -> Sheet:
     suggestions = annotation.suggestions if suggestions is None else suggestions
-    decisions = [judgement.decision for judgement in annotation.judgements.all()]
+    decisions = starmap(Decision, annotation.judgements.values_list(*Judgement.DECISION_FIELDS))
     return Sheet(decisions, suggestions, annotation.item.language)
 
 

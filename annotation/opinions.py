@@ -94,7 +94,7 @@ def opinions_on(items: QuerySet[Item]) -> list[Opinions]:
     annotations, decisions = defaultdict(list), defaultdict(list)
     for annotation in finished.order_by("finished_at", "pk"):
         annotations[annotation.item_id].append(annotation)
-    columns = "annotation", "phrase", "accepted", "replaces", "joined_to"
+    columns = "annotation", *Judgement.DECISION_FIELDS
     for pk, *decision in Judgement.objects.filter(annotation__in=finished).values_list(*columns):
         decisions[pk].append(Decision(*decision))
     rulings: dict[int, dict[str, bool]] = defaultdict(dict)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from annotation.models import Item, PeerSnapshot
 from corpus.errors import InputError
+from corpus.people.names.spelling import sort_key
 from extraction.runs.analyses import analysis_of
 from extraction.text.keys import phrase_key
 from groups.engine.member import Id, Member
@@ -23,12 +24,13 @@ def snapshot_of(group: Group) -> tuple[PeerSnapshot, list[int]]:
     names = scope.labels(scope.ids(group))
     if len(with_text := [pk for pk in sorted(names) if pk in peers]) < 2:
         raise InputError(f"“{group}” needs two members whose texts have been analysed.")
+    in_order = sort_key if scope.of_people else str.casefold
     snapshot = PeerSnapshot(
         collection=group.collection,
         group=group,
         name=group.name,
         kind=group.kind,
-        members=sorted(names.items(), key=lambda member: member[1].casefold()),
+        members=sorted(names.items(), key=lambda member: in_order(member[1])),
         counts=peers.to_bytes(),
     )
     return snapshot, with_text

@@ -1,5 +1,7 @@
 """What each person decided. It holds spellings and no phrase keys, which may be rebuilt."""
 
+from dataclasses import fields
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -88,6 +90,7 @@ class Judgement(models.Model):
     replaces = models.CharField(max_length=LONGEST_PHRASE, blank=True)
     joined_to = models.CharField(max_length=LONGEST_PHRASE, blank=True)
 
+    DECISION_FIELDS = tuple(field.name for field in fields(Decision))
     human_work = models.Q()
 
     class Meta:
@@ -98,10 +101,6 @@ class Judgement(models.Model):
 
     def __str__(self) -> str:
         return self.phrase
-
-    @property
-    def decision(self) -> Decision:
-        return Decision(self.phrase, self.accepted, self.replaces, self.joined_to)
 
 
 class Action(models.Model):

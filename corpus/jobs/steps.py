@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from django.db.models import Model
 from django.utils.module_loading import import_string
 
+from corpus.batches import in_batches
 from corpus.models import Batch, Job, State
 
 StepFunction = Callable[[Job, list[Any]], "Sequence[Step] | None"]
@@ -51,10 +52,7 @@ class Step:
     """Run the batches one at a time, instead of on all free workers."""
 
     def cut(self) -> list[list[Any]]:
-        if self.items is None:
-            return [[]]
-        starts = range(0, len(self.items), self.batch_size)
-        return [list(self.items[start : start + self.batch_size]) for start in starts]
+        return [[]] if self.items is None else list(in_batches(self.items, self.batch_size))
 
 
 def add_steps(job: Job, steps: Sequence[Step], stage: int) -> None:

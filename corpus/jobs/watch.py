@@ -95,4 +95,5 @@ def sign_off(name: str) -> None:
     """Hand a stopping worker's batches back at once, without counting the attempt."""
     Worker.objects.filter(name=name).delete()
     running = Batch.objects.filter(worker=name, state=State.RUNNING)
-    running.update(state=State.QUEUED, claim="", attempts=F("attempts") - 1)
+    counts = {"attempts": F("attempts") - 1, "interruptions": F("interruptions") + 1}
+    running.update(state=State.QUEUED, claim="", **counts)

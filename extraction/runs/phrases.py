@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import Count
 
+from corpus.batches import in_batches
 from corpus.jobs.steps import slow
 from corpus.models import Document, Job
 from extraction.models import Phrase, PhraseUse, Result
@@ -48,8 +49,7 @@ def count_phrases(job: Job, _: list[None]) -> None:
     phrases = Phrase.objects.filter(collection=job.collection)
     stored = dict(phrases.order_by().values_list("key", "documents"))
     changed = sorted(key for key in counts | stored if counts.get(key) != stored.get(key))
-    for start in range(0, len(changed), ROWS_A_WRITE):
-        keys = changed[start : start + ROWS_A_WRITE]
+    for keys in in_batches(changed, ROWS_A_WRITE):
         spelt = uses.filter(key__in=keys).values("key", "spelling").annotate(n=Count("pk"))
         commonest = {row["key"]: row["spelling"] for row in spelt.order_by("n", "spelling")}
         with transaction.atomic():

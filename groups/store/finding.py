@@ -14,7 +14,7 @@ def members_matching(scope: Scope, query: str, group: Group | None = None) -> Qu
     """People by name. Documents by title first, and then, but not for the public, by their text."""
     members = scope.members(group)
     if scope.of_people:
-        return (people_named(members, query) if query else members).order_by("name", "pk")
+        return (people_named(members, query) if query else members).order_by("sort_name", "pk")
     if not query:
         return members.order_by(*(["label"] if group else []), "pk")
     in_title = Q(*(Q(label__icontains=word) for word in query.split()[:MOST_WORDS]))

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from django.urls import reverse
 
+from corpus.batches import in_batches
 from corpus.jobs.control import start_job
 from corpus.jobs.steps import Step
 from corpus.models import Collection, Job
@@ -70,8 +71,8 @@ def ranking_steps(scope: Scope, group: Group | None) -> list[Step]:
     for settings in stored_settings(scope, group):
         ids = unranked(peers, settings, marks) if len(marks) > 1 else []
         batches += [
-            [group and group.pk, scope.kind, settings.method, ids[start : start + RANKED_A_BATCH]]
-            for start in range(0, len(ids), RANKED_A_BATCH)
+            [group and group.pk, scope.kind, settings.method, batch]
+            for batch in in_batches(ids, RANKED_A_BATCH)
         ]
     return [Step(rank_members, batches)] if batches else []
 

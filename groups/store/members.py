@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from django.db.models import QuerySet, Sum
 
+from corpus.batches import in_batches
 from corpus.models import Authorship, Collection
 from groups.engine.member import Id, Member
 from groups.engine.summary import SUMMARY_VERSION, Summary
@@ -43,9 +44,8 @@ def load_members(scope: Scope, ids: Iterable[int]) -> dict[int, Member]:
 
 
 def stream_members(scope: Scope, ids: Iterable[int]) -> Iterator[Member]:
-    ids = list(ids)
-    for start in range(0, len(ids), MEMBERS_A_QUERY):
-        yield from load_members(scope, ids[start : start + MEMBERS_A_QUERY]).values()
+    for batch in in_batches(ids, MEMBERS_A_QUERY):
+        yield from load_members(scope, batch).values()
 
 
 def marks_of(scope: Scope, ids: Iterable[int]) -> dict[int, int]:

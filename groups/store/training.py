@@ -8,6 +8,7 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
+from corpus.batches import in_batches
 from corpus.errors import InputError
 from corpus.files import local_copy
 from corpus.jobs.control import start_job
@@ -60,9 +61,8 @@ def documents_last_tried(collection: Collection) -> int:
 
 def shuffled_analyses(collection: Collection, ids: list[int], seed: int) -> Iterator[Analysis]:
     """Training stops reading a large collection early, so it must not read the oldest first."""
-    ids = random.Random(seed).sample(ids, len(ids))
-    for start in range(0, len(ids), DOCUMENTS_A_QUERY):
-        documents = collection.documents.filter(pk__in=ids[start : start + DOCUMENTS_A_QUERY])
+    for batch in in_batches(random.Random(seed).sample(ids, len(ids)), DOCUMENTS_A_QUERY):
+        documents = collection.documents.filter(pk__in=batch)
         yield from (analysis for _, analysis in list(stored_analyses(collection, documents)))
 
 
