@@ -8,6 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 from corpus.errors import InputError
 
 MOST_LINKS = 200_000
+MOST_LEVELS = 100
 CYCLE_STEPS_SHOWN = 8
 
 
@@ -36,6 +37,11 @@ class Taxonomy:
             if len(steps) > CYCLE_STEPS_SHOWN:
                 steps[CYCLE_STEPS_SHOWN - 2 : -1] = ["…"]
             raise InputError(f"the hierarchy has a cycle: {' > '.join(steps)}") from None
+        levels: dict[str, int] = {}
+        for topic in order:
+            levels[topic] = 1 + max((levels[parent] for parent in parents[topic]), default=0)
+        if max(levels.values()) > MOST_LEVELS:
+            raise InputError(f"the hierarchy has more than {MOST_LEVELS} levels")
         number = {topic: index for index, topic in enumerate(order)}
         return cls(
             [labels[topic] for topic in order],

@@ -137,3 +137,13 @@ def test_real_contents_lose_their_furniture():
     found = links(read_hierarchy(DATA / "hierarchies" / "bishop_prml_toc.txt"))
     assert ("Combining Models", "Boosting") in found
     assert not any("Introduction" in link for link in found)
+
+
+def test_a_hierarchy_too_deep_to_learn_from_in_good_time_is_refused():
+    def chain(levels):
+        rows = (f"topic {number},topic {number + 1}" for number in range(levels - 1))
+        return Source("chain.csv", "\n".join(["parent,child", *rows]).encode())
+
+    assert len(read_hierarchy(chain(100)).labels) == 100
+    with pytest.raises(InputError, match="more than 100 levels"):
+        read_hierarchy(chain(101))
