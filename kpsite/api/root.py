@@ -12,7 +12,8 @@ from kpsite.json_input import read_json
 
 RESOURCES = (
     *("extraction", "collections", "documents", "imports", "runs", "jobs", "groups", "profiles"),
-    *("comparisons", "experts", "campaigns", "judgements", "gold", "reports", "exports"),
+    *("comparisons", "experts", "campaigns", "judgements", "gold", "reports", "lessons"),
+    *("members", "authors", "hierarchies", "exports"),
 )
 DESCRIPTION = """
 Make a [personal token](/account/tokens/), and send it as `Authorization: Bearer TOKEN`.

@@ -55,6 +55,7 @@ API = {
         GET /jobs/*, GET /jobs/*/failures, GET /collections/*/campaigns, GET /campaigns/*,
         GET /collections/*/gold, GET /collections/*/gold/*, GET /collections/*/report-choices,
         GET /collections/*/reports, GET /reports/*, GET /reports/*/items,
+        GET /collections/*/lessons, GET /lessons/*,
         GET /collections/*/exports/keyphrases, GET /collections/*/exports/gold,
         GET /collections/*/exports/profiles, GET /collections/*/exports/documents""",
     Role.ANNOTATOR: """
@@ -74,7 +75,11 @@ API = {
         PATCH /collections/*, DELETE /collections/*, POST /collections/*/runs, DELETE /runs/*,
         POST /runs/*/default, GET /people/*/corrections, POST /people/*/corrections,
         PUT /people/*/papers/*, PUT /people/*/visibility, POST /collections/*/campaigns,
-        GET /collections/*/exports/archive""",
+        GET /collections/*/exports/archive, POST /collections/*/lessons, POST /lessons/*/adopt,
+        POST /lessons/*/roll-back, GET /collections/*/members, POST /collections/*/invitations,
+        PATCH /members/*, DELETE /members/*, GET /collections/*/author-doubts,
+        GET /collections/*/author-changes, POST /people/*/merge, POST /people/*/split,
+        POST /author-changes/*/undo, GET /collections/*/hierarchy, POST /collections/*/hierarchy""",
 }
 
 

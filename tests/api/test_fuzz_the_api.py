@@ -11,6 +11,8 @@ from hypothesis import HealthCheck, Phase, given, settings
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
+from corpus.people.decisions import merge
+from evaluation.lessons.starting import start_lesson
 from kpsite.api.tokens import issue_token
 
 EXAMPLES = int(os.environ.get("KPSITE_FUZZ_EXAMPLES", 3))
@@ -31,6 +33,7 @@ def schema(db):
 def ids(world, annotator):
     """A real value for each parameter that a path can have."""
     report = world.collection.imports.get()
+    *_, kept, merged = world.people.values()
     return {
         "collection_id": world.collection.pk,
         "document_id": world.documents[0].pk,
@@ -44,6 +47,9 @@ def ids(world, annotator):
         "item_id": world.campaign.items.first().pk,
         "annotation_id": annotator.annotations.first().pk,
         "report_id": world.report.pk,
+        "lesson_id": start_lesson(world.collection).pk,
+        "member_id": annotator.memberships.get().pk,
+        "change_id": merge(kept, [merged]).pk,
         "source": f"version:{world.version.pk}",
     }
 
