@@ -41,8 +41,8 @@ def read_predictions(source: Source) -> dict[ItemName, list[str]]:
 
 def _entries(source: Source) -> Iterator[Entry]:
     try:
-        opening = source.head().lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
-        yield from (_from_json if opening in (b"{", b"[") else _from_table)(source)
+        opening = source.opening().lstrip("\ufeff \t\r\n")[:1]
+        yield from (_from_json if opening in ("{", "[") else _from_table)(source)
     except (OSError, EOFError, UnicodeError, zlib.error) as error:
         raise InputError(f"{source.name}: {explain(error)}") from error
 

@@ -1,10 +1,10 @@
 """Expert search over records, with no database."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Self
 
+from corpus.batches import in_batches
 from corpus.errors import InputError
 from corpus.people.names.identity import Identity, Resolver, best_spelling, grouped
 from corpus.people.names.mentions import mentions_in
@@ -31,7 +31,7 @@ class Library:
     ) -> Self:
         papers: list[tuple[str, str]] = []
         segments, mentions = [], []
-        for batch in _batches(record for record in records if record.authors):
+        for batch in in_batches((record for record in records if record.authors), SEGMENT_SIZE):
             ids = range(len(papers), len(papers) + len(batch))
             encoded = [encode_paper(record, encoder) if encoder else b"" for record in batch]
             segments.append(Segment.of(ids, batch, encoded, ""))
@@ -53,11 +53,6 @@ class Library:
             raise InputError(f"No author is called “{typed}”.")
         papers = set().union(*(each.papers for each in named))
         return [n for n, each in enumerate(self.people) if not papers.isdisjoint(each.papers)]
-
-
-def _batches(records: Iterator[Record]) -> Iterator[list[Record]]:
-    while batch := list(islice(records, SEGMENT_SIZE)):
-        yield batch
 
 
 def _people(resolver: Resolver) -> list[Identity]:

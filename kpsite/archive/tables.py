@@ -31,13 +31,20 @@ DOCUMENT_SHAPES = {
     "keyphrases_by": dict[str, Texts],
     "gold_stems": Variants,
     "edited": dict[RecordField, Any],
+    "copies": Objects,
 }
 OF_PEOPLE = Q(upload__member_kind=groups.Kind.PERSON)
 
 # Publishing grants access, so it is for the new manager to decide.
 COLLECTION = Table("collection", corpus.Collection, without=("published", "revision"))
 TABLES = (
-    Table("documents", corpus.Document, DOCUMENT_SHAPES, check=checks.document),
+    Table(
+        "documents",
+        corpus.Document,
+        DOCUMENT_SHAPES,
+        added=("added_text", "copies"),
+        check=checks.document,
+    ),
     Table("tags", corpus.Tag),
     Table(
         "imports",
@@ -47,7 +54,7 @@ TABLES = (
         only=Q(stage=corpus.Import.Stage.DONE),
     ),
     Table("import_notes", corpus.ImportNote, {"record": Object}),
-    Table("people", corpus.Person),
+    Table("people", corpus.Person, without=("sort_name",)),
     Table("authorships", corpus.Authorship),
     Table("staff", corpus.StaffEntry),
     Table("name_doubts", corpus.Suggestion, {"documents": Ids}, {"documents": mentions.documents}),

@@ -5,13 +5,10 @@ from typing import TypeVar
 
 from django.db.models import Model, QuerySet
 
+from corpus.batches import in_batches
+
 M = TypeVar("M", bound=Model)
-T = TypeVar("T")
 ROWS_A_QUERY = 100
-
-
-def in_batches(items: Sequence[T], size: int = ROWS_A_QUERY) -> Iterator[Sequence[T]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def ids_of(rows: QuerySet, order: str = "pk") -> list[int]:

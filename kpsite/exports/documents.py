@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from django.http import HttpRequest, StreamingHttpResponse
 
 from corpus.access import access_of
+from corpus.batches import in_batches
 from corpus.errors import InputError
 from corpus.models import Document
 from corpus.readers.record import Author, Record
@@ -12,7 +13,7 @@ from corpus.views.downloads import download
 from corpus.writers.references import bibtex_entries, ris_entries
 from extraction.views.documents import visible_results
 from groups.store.scope import as_id
-from kpsite.exports.batches import ids_of, in_batches
+from kpsite.exports.batches import ROWS_A_QUERY, ids_of
 from kpsite.exports.gold import readable_gold
 from kpsite.exports.keyphrases import chosen_run
 
@@ -42,7 +43,7 @@ def chosen_keywords(request: HttpRequest, choice: str) -> Keywords:
 
 def references(ids: list[int], keywords: Keywords) -> Iterator[Record]:
     names = "pk", "external_id", "title", "label", "abstract", "authors", "year", "doi"
-    for some in in_batches(ids):
+    for some in in_batches(ids, ROWS_A_QUERY):
         phrases = keywords(some)
         rows = Document.objects.filter(pk__in=some).order_by("pk").values_list(*names)
         for pk, external_id, title, label, abstract, authors, year, doi in rows:

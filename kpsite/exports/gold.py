@@ -13,13 +13,15 @@ from annotation.gold import Gold, gold_of
 from annotation.models import ItemKind
 from annotation.texts import language_of
 from corpus.access import access_of, signed_in
+from corpus.batches import in_batches
 from corpus.errors import InputError
 from corpus.models import Document
 from corpus.views.downloads import download, jsonl_download, rows_download
 from corpus.writers.json_lines import json_line
 from corpus.writers.names import distinct_namer
 from corpus.writers.zips import Member, zipped
-from kpsite.exports.batches import in_batches
+from evaluation.metrics.stems import stems_of
+from kpsite.exports.batches import ROWS_A_QUERY
 from kpsite.exports.bio import tagged_text
 
 Sets = dict[str, list[GoldItem]]
@@ -49,7 +51,7 @@ def id_of(item: GoldItem) -> str:
 
 
 def with_documents(items: Sequence[GoldItem]) -> Iterator[tuple[GoldItem, Document | None]]:
-    for some in in_batches(items):
+    for some in in_batches(items, ROWS_A_QUERY):
         documents = Document.objects.in_bulk([item.document_id for item in some])
         yield from ((item, documents.get(item.document_id)) for item in some)
 
@@ -61,6 +63,13 @@ def as_rows(sets: Sets) -> Iterator[Sequence[object]]:
             names = id_of(item), item.label, item.peers.name if item.peers else "", annotator
             for phrase, *variants in item.keyphrases or [[""]]:
                 yield *names, phrase, "; ".join(variants)
+
+
+def stems_of_variants(item: GoldItem) -> list[list[str]]:
+    """A file of documents can accept variants only as stemmed answers."""
+    if item.peers or not any(variants[1:] for variants in item.keyphrases):
+        return []
+    return [list(dict.fromkeys(map(stems_of, variants))) for variants in item.keyphrases]
 
 
 def as_objects(sets: Sets) -> Iterator[dict[str, Any]]:
@@ -78,7 +87,7 @@ def as_objects(sets: Sets) -> Iterator[dict[str, Any]]:
                 "variants": [variants for variants in item.keyphrases if variants[1:]],
                 "annotator": annotator,
                 "keyphrases_by": chosen_by,
-                "gold_stems": item.stems,
+                "gold_stems": item.stems or stems_of_variants(item),
             }
             yield line | {"keyphrases": item.phrases} | {k: v for k, v in more.items() if v}
 

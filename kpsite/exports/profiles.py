@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from django.http import HttpRequest, StreamingHttpResponse
 
 from corpus.access import access_of, fetch
+from corpus.batches import in_batches
 from corpus.models import Role
 from corpus.views.downloads import jsonl_download, rows_download
 from corpus.writers.json_lines import json_line
@@ -15,7 +16,7 @@ from groups.store.listings import STORED_PHRASES, rankings_among
 from groups.store.peer_sets import PeerSet, everyone, group_peers
 from groups.store.ranking import default_settings
 from groups.store.scope import Scope
-from kpsite.exports.batches import in_batches
+from kpsite.exports.batches import ROWS_A_QUERY
 
 COUNTS = ("phrase", "score", "peers_using", "peer_count")
 
@@ -34,9 +35,9 @@ def listed(phrases: Sequence[Phrase]) -> list[dict]:
 def as_objects(peers: PeerSet) -> Iterator[dict]:
     """In the form of `kpsite contrast`, and with people's corrections."""
     scope, settings = peers.scope, default_settings(peers.scope, top=STORED_PHRASES)
-    name_field = "name" if scope.of_people else "external_id"
-    members = scope.members(peers.group).order_by(scope.label_field, "pk")
-    for some in in_batches(list(members.values_list("pk", name_field, scope.label_field))):
+    name_field, order = ("name", "sort_name") if scope.of_people else ("external_id", "label")
+    members = scope.members(peers.group).order_by(order, "pk")
+    for some in in_batches(members.values_list("pk", name_field, scope.label_field), ROWS_A_QUERY):
         rankings = rankings_among(peers, [pk for pk, *_ in some], settings)
         for pk, name, label in some:
             ranking = rankings.get(pk)

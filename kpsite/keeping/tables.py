@@ -33,7 +33,7 @@ def dump_rows(model: type[Model]) -> Iterator[bytes]:
         yield json.dumps(row, default=as_text).encode() + b"\n"
 
 
-def in_batches(lines: Iterable[bytes]) -> Iterator[list[bytes]]:
+def by_size(lines: Iterable[bytes]) -> Iterator[list[bytes]]:
     batch, size = [], 0
     for line in lines:
         batch.append(line)
@@ -57,7 +57,7 @@ def load_rows(model: type[Model], lines: Iterator[bytes], file_names: Mapping[st
             yield field.get_db_prep_save(field.to_python(value), connection)
 
     with connection.cursor() as cursor:
-        for batch in in_batches(lines):
+        for batch in by_size(lines):
             cursor.executemany(
                 f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({places})",
                 [list(parameters(line)) for line in batch],

@@ -10,7 +10,10 @@ from annotation.campaigns import set_open
 from corpus.documents import edit_document
 from corpus.readers.files import read_files
 from corpus.readers.source import Source
+from evaluation.metrics.matching import Answer, Gold
 from evaluation.predictions import read_predictions
+from tests.annotation.helpers import frozen_gold
+from tests.factories import make_document
 from tests.worked_collection import add_member_campaign
 
 
@@ -61,6 +64,15 @@ def test_gold_is_merged_or_each_annotators(world, get):
     get("gold", status=403, source=f"campaign:{world.campaign.pk}")
 
 
+def test_exported_gold_still_accepts_variants(collection, get):
+    version = frozen_gold(collection, {make_document(collection): ["tidal turbines"]}, "First")
+    version.entries.update(keyphrases=[["tidal turbines", "TST"], ["grid"]])
+    content = get("gold", source=f"version:{version.pk}", format="jsonl")
+    [record] = read_files([Source("gold.jsonl", content)])
+    answer = Answer.of(Gold.supplied_with(record))
+    assert answer.credits(["TST", "tidal turbine", "grids"]) == [0, None, 1]
+
+
 def test_gold_of_members_names_its_group(world, get, annotator):
     source = f"version:{add_member_campaign(world, annotator)[1].pk}"
     line = json.loads(get("gold", source=source, format="jsonl"))
@@ -80,8 +92,9 @@ def test_no_file_shows_an_annotator_the_labels_of_their_items(world, get, annota
 
 
 def test_profiles_hold_corrections_and_their_pages_offer_each_format(world, get, viewer, client_of):
-    first = rows_of(get("profiles"))[0]
-    assert (first["member"], first["phrase"]) == ("Ada Lindqvist", "teaching machines")
+    rows = rows_of(get("profiles"))
+    assert rows[0]["member"] == "Dmitri Haddad"
+    assert next(r["phrase"] for r in rows if r["member"] == "Ada Lindqvist") == "teaching machines"
     lines = get("profiles", group=world.groups[1].pk, format="jsonl").splitlines()
     assert [json.loads(line)["group"] for line in lines] == ["marketing"] * 4
     browser, profile = client_of(viewer), world.people["Ada"].get_absolute_url()
