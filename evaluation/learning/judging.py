@@ -1,8 +1,9 @@
 """Whether what was learned should replace what is in use."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import fmean
+from typing import Self
 
 import numpy as np
 
@@ -32,6 +33,13 @@ class Trial:
     learned: float | None = None
     curve: list[tuple[int, float]] = field(default_factory=list)
     """How many items were learned from, and the score that this gave."""
+
+    def admitting(self, seen: int) -> Self:
+        """That the model in use had learned from so many of the items."""
+        if not seen or self.current is None:
+            return self
+        caveat = f"The default had learned from {seen:,} of these, which flatters it."
+        return replace(self, verdict=f"{self.verdict} {caveat}")
 
 
 def too_few(items: int) -> Trial:

@@ -7,6 +7,7 @@ from typing import Any
 from django.db import transaction
 
 from annotation.engine.gold_item import GoldItem
+from corpus.batches import in_batches
 from corpus.errors import InputError
 from corpus.jobs.steps import Step, report_progress, slow
 from corpus.models import Document, Job
@@ -65,9 +66,9 @@ def usable(lesson: Lesson) -> list[GoldItem]:
     lesson.offered = len(items)
     lesson.save(update_fields=["offered"])
     items = [item for item in items if item.member_id and Answer.of(as_gold(item, {}))]
-    ids, known = [item.member_id or 0 for item in items], set()
-    for start in range(0, len(ids), READ_AT_ONCE):
-        texts = Texts(lesson.member_kind, ids[start : start + READ_AT_ONCE])
+    known: set[int] = set()
+    for ids in in_batches((item.member_id or 0 for item in items), READ_AT_ONCE):
+        texts = Texts(lesson.member_kind, ids)
         known |= texts.known_to_contrast if lesson.member_kind else texts.known_to_ranker
     new = [item for item in items if item.member_id not in known]
     lesson.known, count = len(items) - len(new), min(MOST_ITEMS, len(new))
@@ -104,7 +105,9 @@ def teach_ranker(lesson: Lesson, items: Sequence[GoldItem], progress: Progress) 
                 job=lesson.job,
             )
         lesson.previous_run, lesson.used = current, len(items)
-        lesson.trials = [["The ranker", asdict(trial)]]
+        # An adapted ranker lists each document by a model that did not see it.
+        seen = set() if current.method == DEFAULT_METHOD else set(current.learned_from)
+        lesson.trials = [["The ranker", asdict(trial.admitting(len(seen & documents.keys())))]]
         lesson.save()
 
 
@@ -112,6 +115,9 @@ def teach_contrast(lesson: Lesson, items: Sequence[GoldItem], progress: Progress
     scope = Scope(lesson.collection, lesson.member_kind)
     placed, background = place(scope, items), scope.knowledge.background
     trial, model = tune_contrast(placed, background, progress)
+    tuned: dict[str, Any] = learned_by(scope.knowledge.tuning)
+    members, seen = {p.member.id for p in placed}, set(tuned["learned_from"].get(scope.kind, ()))
+    trial = trial.admitting(len(members & seen) if tuned["model"] else 0)
     trials, alpha = [["Contrast", asdict(trial)]], None
     if background.hierarchy and background.hierarchy.network:
         trial, alpha = tune_alpha(placed, background, scope.knowledge.alpha)
@@ -120,11 +126,9 @@ def teach_contrast(lesson: Lesson, items: Sequence[GoldItem], progress: Progress
         )
     with transaction.atomic():
         if model or alpha is not None:
-            tuned: dict[str, Any] = learned_by(scope.knowledge.tuning)
             tuned |= {"model": model.to_bytes()} if model else {}
             tuned |= {} if alpha is None else {"alpha": alpha}
-            learned = {*tuned["learned_from"].get(scope.kind, ()), *(p.member.id for p in placed)}
-            tuned["learned_from"] = tuned["learned_from"] | {scope.kind: learned}
+            tuned["learned_from"] = tuned["learned_from"] | {scope.kind: members | seen}
             name = f"Learned from {lesson.gold_label}"
             lesson.tuning = save_tuning(lesson.collection, name, user=lesson.created_by, **tuned)
         lesson.trials, lesson.used = trials, len(placed)

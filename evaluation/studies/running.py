@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from corpus.errors import InputError
 from corpus.jobs.control import start_job
-from corpus.jobs.steps import Step
+from corpus.jobs.steps import Step, slow
 from corpus.models import Job, User
 from evaluation.models import Measurement, Report, Study
 from evaluation.studies.table import STUDIES, studies_for
@@ -40,6 +40,7 @@ def plan(job: Job, _: list[None]) -> list[Step]:
     return [Step(measure_parts, code.parts(study.report), code.BATCH), Step(conclude)]
 
 
+@slow
 def measure_parts(job: Job, parts: list[int]) -> None:
     if study := study_of(job):
         found = STUDIES[study.kind].code.measure(study.report, parts)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from evaluation.tables.table import Shown, Table
 
+# More columns would run into an article's margin.
+MOST_AT_FULL_SIZE = 7
 # Under LaTeX's default font encoding, < > and | would print as other characters.
 _ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -38,6 +40,7 @@ def as_latex(table: Table, protocol: str = "") -> str:
         r"\begin{table}",
         r"\centering",
         rf"\caption{{{escape(f'{table.title}. {table.note} {protocol}')}}}",
+        *[r"\footnotesize\setlength{\tabcolsep}{3pt}"] * (len(header) > MOST_AT_FULL_SIZE),
         rf"\begin{{tabular}}{{{''.join('r' if cell.is_number else 'l' for cell in header)}}}",
         r"\toprule",
         _line(header),

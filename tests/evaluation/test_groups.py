@@ -95,6 +95,10 @@ def test_contrast_is_tuned_to_group_gold_and_can_be_rolled_back(collection, monk
     assert is_in_use(lesson)
     assert active_tuning(collection).model_version
     assert finished_report(collection, "groups:document", ["method:contrast"]).scored == 0
+    again = start_lesson(collection, "groups:document")
+    run_jobs()
+    again.refresh_from_db()
+    assert "The default had learned from 50 of these" in again.trials[0][1]["verdict"]
     roll_back(lesson)
     assert not active_tuning(collection).model_version
 

@@ -120,7 +120,7 @@ def test_exports_keep_a_methods_name_as_text(collection, documents, viewer, clie
     assert (row[0], row[header.index("R@5")]) == (f"'{name}", "33.333333")
     latex = content(export("scores", "tex"))
     assert r"=50\% \textless{}b\textgreater{}\_\& & 13.3 & 33.3" in latex
-    assert "Macro averages over 3 documents" in latex
+    assert "Macro averages over 3 documents" in latex and r"\footnotesize" in latex
     assert name in ElementTree.fromstring(content(export("leaderboard", "svg"))).itertext()
     assert ElementTree.fromstring(content(export("gold-shares", "svg"))).tag.endswith("svg")
     assert export("scores", "svg").status_code == export("unknown", "csv").status_code == 404
