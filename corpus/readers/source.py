@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +13,9 @@ from corpus.errors import InputError
 from corpus.readers import limits
 from corpus.readers.failures import explain
 from corpus.readers.values import decoded
+
+WESTERN_ACCENTS = 0.3
+"""With a greater share of non-ASCII bytes, a one-byte text is in some other script."""
 
 
 @dataclass(frozen=True)
@@ -82,30 +84,53 @@ class Source:
         with self.open() as file:
             return _read_whole(file)
 
-    @property
-    def encoding(self) -> str:
-        """UTF-8, -16 or -32. Older encodings can only be guessed, and guesses garble names."""
-        return json.detect_encoding(self.head(4))
-
     def opening(self) -> str:
-        """The first few thousand characters, by which a format can be known."""
-        return self.head().decode(self.encoding, "replace")
+        """The ASCII at the start, by which a format is known in any encoding, UTF-16 included."""
+        return self.head().decode("ascii", "ignore").replace("\0", "")
 
     def text(self, most: int = 0) -> str:
-        return decoded("".join(self.lines(most or limits.WHOLE_FILE_BYTES)))
+        return decoded("".join(self.lines(most=most or limits.WHOLE_FILE_BYTES)))
 
-    def lines(self, most: int = 0) -> Iterator[str]:
+    def lines(self, encoding: str = "", most: int = 0) -> Iterator[str]:
         """Each line, ending in LF. Bad bytes come as lone surrogates, to fail only their record."""
         most = most or limits.UNPACKED_BYTES
         read = 0
-        with self.open() as raw, io.TextIOWrapper(raw, self.encoding, "surrogateescape") as file:
+        encoding = encoding or self._encoding()
+        with self.open() as raw, io.TextIOWrapper(raw, encoding, "surrogateescape") as file:
             while line := file.readline(limits.LINE_CHARACTERS):
                 read += len(line)
                 if len(line) == limits.LINE_CHARACTERS:
                     raise InputError(f"a line is over the limit of {len(line):,} characters")
                 if read > most:
                     raise InputError(f"the text is longer than the limit of {most:,} characters")
-                yield line.removeprefix("\ufeff")
+                yield (line if encoding.startswith("utf") else _mended(line)).removeprefix("\ufeff")
+
+    def _encoding(self) -> str:
+        if not (sample := self._sample()):
+            return "utf-8"
+        # Statistical detectors take valid UTF-8 with a few stray symbols for Windows-1252.
+        from ftfy import guess_bytes
+
+        text, encoding = guess_bytes(sample)
+        foreign = len(text) - len(text.encode("ascii", "ignore"))
+        if not encoding.startswith("utf") and foreign > WESTERN_ACCENTS * len(text):
+            raise InputError("this is not text, or its encoding is unknown; save it as UTF-8")
+        return encoding.removesuffix("-variants")
+
+    def _sample(self) -> bytes:
+        """The first stretch that tells encodings apart, so that a large file is never held."""
+        with self.open() as file:
+            while file.tell() < limits.UNPACKED_BYTES and (block := file.read(limits.MEGABYTE)):
+                if not block.isascii():
+                    return block + file.readline(limits.LINE_CHARACTERS).rstrip(b"\n")
+        return b""
+
+
+def _mended(line: str) -> str:
+    """One stray byte makes UTF-8 pass for Windows-1252, which would turn "é" into "Ã©"."""
+    from ftfy import fix_encoding
+
+    return line if line.isascii() else fix_encoding(line)
 
 
 def _read_whole(file: IO[bytes]) -> bytes:

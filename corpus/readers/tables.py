@@ -14,7 +14,7 @@ from corpus.readers.delimited import DELIMITERS, split_rows
 from corpus.readers.isolation import isolated
 from corpus.readers.record import Refusal
 from corpus.readers.source import Source
-from corpus.readers.values import column_key, decoded, storable, without_point
+from corpus.readers.values import column_key, storable, without_point
 
 Cells = tuple[int, list[str]]
 """A row's line number and its trimmed cells."""
@@ -143,7 +143,6 @@ def under_header(
     source: Source, header: list[str], rows: Iterable[Cells | Refusal]
 ) -> Iterator[Cells | Refusal]:
     """Rows as wide as the header, without its repeats, which joined exports have."""
-    decoded(", ".join(header))  # A garbled heading would leave its column out unseen.
     width = len(header)
     for row in rows:
         if isinstance(row, Refusal):

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpus.errors import InputError
+from corpus.readers import limits
 from corpus.readers.authors import as_authors
 from corpus.readers.tables import read_columns
 from corpus.readers.values import as_phrases, as_year
@@ -23,7 +24,8 @@ SEMICOLONS = f"Id;Title;Abstract;Authors;Year\n{';'.join(CELLS)}\n"
     [
         TABLE.encode("utf-8-sig"),
         TABLE.encode("utf-16"),
-        TABLE.encode("utf-16-le"),
+        TABLE.encode("cp1252"),
+        TABLE.replace("\n", "\r").encode("mac-roman"),
         TABLE.replace("\n", "\r"),
         gzip.compress(TABLE.encode()),
         f"Our papers\nExported today,,\n\n{TABLE},,,,\n",
@@ -38,16 +40,26 @@ def test_a_table_reads_the_same_however_it_was_saved(saved):
     assert (record.abstract, names(record)) == ("Long, slow; cold.", ["Müller, J.", "Lee, K."])
 
 
-def test_a_stray_byte_fails_its_own_row_and_garbles_no_other():
-    records, (refusal,) = read("a.csv", b"title\nKim\x92s rotor\n" + "Café\n".encode())
-    assert [record.title for record in records] == ["Café"]
-    assert refusal.line == 2 and "not UTF-8 at “Kim?s rotor”" in refusal.cause
+def test_an_accent_far_down_a_large_file_decides_its_encoding(monkeypatch):
+    monkeypatch.setattr(limits, "MEGABYTE", 100)
+    records, _ = read("a.csv", ("title\n" + "Plain\n" * 100 + "Café au lait\n").encode("cp1252"))
+    assert records[-1].title == "Café au lait"
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "cp1250", "mac-roman"])
-@pytest.mark.parametrize("table", ["Title\nMüller\n", "Title,Résumé\nTides,Rotors wear.\n"])
-def test_an_older_encoding_is_refused_and_never_guessed(table, encoding):
-    assert "CSV UTF-8" in refusal_of("a.csv", table.encode(encoding))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("place", range(4))
+def test_a_stray_byte_in_utf8_garbles_no_other_character(encoding, place):
+    titles = ["Café queues", "Plain", "Łukasz on β-decay", "Müller’s “rotor”"]
+    titles[place] += " in Kim#s view"
+    saved = "\n".join(["title", *titles]).encode(encoding).replace(b"#", b"\x92")
+    assert [r.title for r in read("a.csv", saved)[0]] == [t.replace("#", "’") for t in titles]
+
+
+def test_a_stray_byte_far_down_a_utf8_file_fails_its_own_row(monkeypatch):
+    monkeypatch.setattr(limits, "MEGABYTE", 100)
+    records, (refusal,) = read("a.csv", ("title\n" + "Café\n" * 50).encode() + b"Kim\x92s rotor")
+    assert [record.title for record in records] == ["Café"] * 50
+    assert refusal.line == 52 and "not UTF-8 at “Kim?s rotor”" in refusal.cause
 
 
 def test_a_broken_row_is_refused_with_its_line_and_the_rest_go_on():

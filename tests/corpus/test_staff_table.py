@@ -28,7 +28,7 @@ def departments(collection):
         (f'name,orcid,department\n"Lee, Zoé",{ORCID},Physics\n', "utf-8"),
         (
             f"Staff 2024\r\n\r\nDept;Full Name;ORCID iD\r\nPhysics;Lee, Zoé;https://orcid.org/{ORCID}\r\n",
-            "utf-8-sig",
+            "cp1252",
         ),
         ("First name\tSurname\tORCID\tSchool\nZoé\tLee\t218250097\tPhysics\n", "utf-16"),
     ],

@@ -23,8 +23,9 @@ Values = Iterator[tuple[int, Any]]
 
 
 def read(source: Source) -> Rows:
-    by_line = _is_json_lines(source.lines())
-    lines = source.lines(most=0 if by_line else limits.WHOLE_FILE_BYTES)
+    encoding = json.detect_encoding(source.head(4))
+    by_line = _is_json_lines(source.lines(encoding))
+    lines = source.lines(encoding, most=0 if by_line else limits.WHOLE_FILE_BYTES)
     for line, value in _by_line(lines) if by_line else _by_value("".join(lines)):
         if isinstance(value, Exception):
             yield Refusal(source.name, line, _syntax_error(value, stops=not by_line))
