@@ -15,7 +15,8 @@ FIRST_SECTION = re.compile(
 )
 REFERENCES = re.compile(
     r"(?:[\dIVX]+\.?\s*)?(?:r ?eferences?(?: and notes| cited| list)?|bibliograph(?:y|ie)"
-    r"|références|literature cited|works cited|literatur(?:verzeichnis)?|referencias)[.:]?",
+    r"|notes and references|literature cited|works cited|références(?: bibliographiques)?"
+    r"|literatur(?:verzeichnis)?|refer[eê]ncias|bibliograf[ií]a)[.:]?",
     re.IGNORECASE,
 )
 BLOCKS_ABOVE_TITLE = 10

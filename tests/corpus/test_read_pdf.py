@@ -58,6 +58,47 @@ def test_a_paper_comes_without_running_heads_page_numbers_or_references(row_by_r
     assert record.body.split() == f"1 Introduction {PROSE}".split()
 
 
+def one_column(*paragraphs):
+    """Each paragraph is a text, or a text with its size and font."""
+    canvas, y = Canvas(file := io.BytesIO()), 780
+    for paragraph in (("Wear in Tidal Turbines", 16, "Times-Bold"), *paragraphs):
+        text, size, font = (paragraph, 10, "Times-Roman") if type(paragraph) is str else paragraph
+        canvas.setFont(font, size)
+        for line in textwrap.wrap(text, 100):
+            canvas.drawString(60, y := y - 1.2 * size, line)
+        y -= size
+    canvas.save()
+    return " ".join(next(parse(file.getvalue()))["body"].split())
+
+
+OPENING = "It is known that we have worn the rotor, as divers will see. " * 12
+STYLES = [
+    "[{n}] K. Lee and B. Wu, “Rust at sea,” Ocean Energy, vol. {n}, 199{n}.",
+    "{n}. Lee KJ, Wu B: Rust at sea. Ocean Energy 199{n}, 12:1-9.",
+    "Lee, K., & van Dam, B. (199{n}). Rust at sea. Ocean Energy, 12, 1-9.",
+    "Kim Lee and Bo Wu. Rust at sea. In Proceedings of Tides, 199{n}.",
+]
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_reference_list_without_a_heading_is_left_out_and_what_follows_stays(style):
+    entries = [style.format(n=n) for n in range(1, 7)]
+    body = one_column(OPENING, *entries, ("Appendix", 12, "Times-Bold"), "Rotors of 2019.")
+    assert body == f"{OPENING}Appendix Rotors of 2019."
+
+
+def test_a_reading_list_and_prose_about_authors_stay():
+    reading = [STYLES[2].format(n=n) for n in range(1, 7)]
+    prose = [f"Kim Lee and Bo Wu (199{n}) show that it is rust which we can see." for n in range(6)]
+    body = one_column(OPENING, *prose, ("Week 1", 12, "Times-Bold"), *reading)
+    assert body == OPENING + " ".join([*prose, "Week 1", *reading])
+
+
+def test_a_long_reference_list_does_not_set_the_size_of_the_text():
+    entries = [(STYLES[1].format(n=n % 10), 7, "Times-Roman") for n in range(1, 34)]
+    assert one_column(OPENING, *entries) == OPENING.strip()
+
+
 def test_a_locked_pdf_says_so():
     assert "locked with a password" in refusal_of("paper.pdf", paper(encrypt="secret"))
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from corpus.readers.keywords import LABEL, SEPARATOR
+from corpus.readers.keywords import CLAUSE, LABEL, SEPARATOR
 from corpus.readers.papers.abstract import HEADING, find_abstract, is_prose
 from corpus.readers.papers.byline import find_authors
 from corpus.readers.papers.glyphs import MARK
@@ -57,9 +57,11 @@ def assemble(pages: list[Page], declared: dict[str, str]) -> dict[str, Any]:
 
 
 def _body_size(lines: list[Line]) -> float:
-    """Judged by full lines before the end, since tables and references are set smaller."""
-    full = [line for line in lines if len(line.text) > FULL_LINE] or lines
-    return commonest_size(full[: len(full) * 2 // 3 + 1])
+    """Judged by full lines of prose before the end, since tables and references are smaller."""
+    full = [line for line in lines if len(line.text) > FULL_LINE]
+    prose = [line for line in full if CLAUSE.search(line.text)]
+    judged = prose if len(prose) > len(full) / 20 else full or lines
+    return commonest_size(judged[: len(judged) * 2 // 3 + 1])
 
 
 def _is_in_or_above(line: Line, title: Paragraph | None, size: float) -> bool:

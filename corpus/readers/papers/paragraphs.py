@@ -136,5 +136,6 @@ class Speller:
             return match[1] + match[2]
         both_words = {head, tail} <= self.words and min(len(head), len(tail)) > 2
         changes_case = match[1][-1].isupper() != match[2][0].isupper()
-        compound = (head, tail) in self.pairs or both_words or changes_case
+        after_adverb = head.endswith("ly") and len(head) > 5 and len(tail) > 4
+        compound = (head, tail) in self.pairs or both_words or changes_case or after_adverb
         return f"{match[1]}{'-' * compound}{match[2]}"
