@@ -14,27 +14,26 @@ SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|Ph\.?D|M\.?D)\.?")
 HONORIFICS = re.compile(r"(?:(?:Prof|Dr|Assoc|Assist|Mr|Mrs|Ms)\.\s*(?:-?Ing\.\s*)?)+")
 PARTICLES = {"van", "von", "de", "der", "den", "del", "della", "di", "da", "dos", "la", "le", "ter"}
 JOINED_PREFIXES = {
-    "Mc",
-    "Mac",
-    "De",
-    "Di",
-    "Du",
-    "La",
-    "Le",
-    "Van",
-    "Von",
-    "Fitz",
-    "Del",
-    "El",
-    "Al",
-}
+    "Mc", "Mac", "De", "Di", "Du", "La", "Le", "Van", "Von", "Fitz", "Del", "El", "Al",
+}  # fmt: skip
+AND_OTHERS = re.compile(r"(?:\bet al\.?|…|\.\.\.)$")
+PUBMED_LIST = re.compile(r"(?:[^,]+ [A-Z]{1,3}, )+[^,]+ [A-Z]{1,3}\.?")
 
 
 def as_authors(value: object) -> list[Author]:
+    if isinstance(value, str):
+        value = AND_OTHERS.sub("", value.rstrip()).rstrip(" ,")
     items = as_items(value, commas=False)
     if isinstance(value, str) and len(items) == 1 and items[0] == as_text(value):
         items = split_names(one_line(value))
+    elif isinstance(value, str):
+        items = [name for item in items for name in _pubmed_names(item)]
     return [author for author in map(_author, items) if author.name]
+
+
+def _pubmed_names(item: object) -> list:
+    """PubMed puts commas between people, and a semicolon only before a group's name."""
+    return item.split(", ") if isinstance(item, str) and PUBMED_LIST.fullmatch(item) else [item]
 
 
 def with_ids(authors: list[Author], ids: str) -> list[Author]:

@@ -87,7 +87,7 @@ class Unpacker:
     ) -> Found:
         self.written += 1
         path = self.folder / str(self.written)
-        source = Source(f"{parent}/{member.filename}".replace("\\", "/"), path, bundled=True)
+        source = Source(f"{parent}/{_name(member)}", path, bundled=True)
         try:
             if member.flag_bits & 1:
                 raise InputError("it is locked with a password; make a ZIP without one")
@@ -97,3 +97,13 @@ class Unpacker:
             yield Refusal(source.name, 0, explain(error))
             return
         yield from self.unpack(source, depth + 1) if source.suffix == ".zip" else [source]
+
+
+def _name(member: zipfile.ZipInfo) -> str:
+    """macOS writes names in UTF-8 without saying so, and `zipfile` then takes them for DOS text."""
+    name = member.filename.replace("\\", "/")
+    if name.isascii():
+        return name
+    from ftfy import fix_encoding
+
+    return fix_encoding(name)

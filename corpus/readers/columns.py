@@ -54,12 +54,13 @@ USUAL = Vocabulary(
     "course summary, syllabus, course content, learning outcomes, outcomes, objectives, "
     "learning objectives, what you will learn",
     authors="author details, author full names, af, authors, author names, author, author s, "
-    "au, creators, "
+    "au, authorships author display name, creators, "
     "creator, instructors, instructor, lecturers, lecturer, teachers, auteurs, autoren, autores",
     author_ids="author s id, oi, orcids",
     year="year, publication year, py, pub year, year published, date, publication date, "
     "date of publication, published, issued, jahr, année, año",
     keyphrases="keyphrases, author keywords, de, keywords, keyword, keyphrase, skills, "
+    "keywords display name, "
     "course skills, skills gained, mots clés, schlagwörter, palabras clave, manual tags, "
     "index keywords, indexed keywords, keywords plus, index terms, ieee terms, "
     "inspec non controlled terms, inspec controlled terms, emtree medical index terms major focus, "

@@ -21,7 +21,7 @@ class Survey:
         if not row.line or len(self.examples) >= MOST_COLUMNS:
             return
         for column, value in row.cells.items():
-            if value and column not in self.examples and column.isprintable():
+            if column not in self.examples and value and value != "[]" and column.isprintable():
                 mapping = map_columns(row, choices)
                 self.fields[column] = next((f for f in mapping if column in mapping[f]), "")
                 shown = "; ".join(map(str, value)) if isinstance(value, list) else str(value)

@@ -22,6 +22,7 @@ Cells = tuple[int, list[str]]
 ROWS_SEARCHED = 40
 LINES_SAMPLED = 400
 DELIMITER_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+WEB_TABLE = re.compile(r"\s*<(?:!doctype html|html|table)", re.IGNORECASE)
 SCOPUS_FUNDING = "Funding Text 1"
 """Scopus gives a row one cell for each of its funding texts, whatever the header says."""
 FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@])")
@@ -99,6 +100,8 @@ def _text_rows(source: Source, known: set[str]) -> Iterator[Cells | Refusal]:
     sample = list(islice(lines, LINES_SAMPLED))
     if any("\0" in line for line in sample[:1]):
         raise InputError("this is not a text table; save it as CSV in UTF-8, or as XLSX")
+    if sample and WEB_TABLE.match(sample[0]):
+        raise InputError("this is a web page; open it in a spreadsheet and save it as XLSX")
     if sample and (hint := DELIMITER_HINT.fullmatch(sample[0])):
         delimiter, sample[0] = hint[1], "\n"
     else:
@@ -124,8 +127,8 @@ def _tidy(source: Source, rows: Iterable[Sequence]) -> Iterator[Cells | Refusal]
         if cells is None:
             yield Refusal(source.name, line, "a quotation mark opens a cell and never closes")
             continue
-        cells = [FORMULA_GUARD.sub("", cell).strip() for cell in cells]
-        if any(cells):
+        cells = [(FORMULA_GUARD.sub("", c) if c[:1] == "'" else c).strip() for c in cells]
+        if any(cells) and not (cells[0].startswith("```") and len(cells) == 1):  # A chat's fence.
             yield line, cells
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from corpus.readers.values import as_items
+from corpus.readers.values import COLOUR_CODE, as_items
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ def entries(lines: Iterable[str], field: re.Pattern[str], first: str) -> Iterato
     """An entry runs to its `ER` tag, or to the next one's `first` tag if that was left out."""
     entry = None
     for number, line in enumerate(lines, 1):
+        # A copy from a web page has no-break spaces, and one from a terminal has colours.
+        line = COLOUR_CODE.sub("", line).replace("\xa0", " ")
         match = field.match(line)
         tag = match[1] if match else ""
         if tag in (first, "ER"):

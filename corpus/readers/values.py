@@ -17,6 +17,7 @@ PLACEHOLDERS = {
 DOI = re.compile(r"\b10\.\d{4,9}/\S+")
 YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|2[01]\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+FEWEST_TOKENS = 10
 BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
 
 
@@ -27,14 +28,16 @@ def column_key(heading: str) -> str:
 
 
 def as_text(value: object) -> str:
-    """Text that any database can store. A list becomes one paragraph for each item."""
+    """Text that any database can store. A list is of paragraphs, or of a tokenised text's words."""
     if isinstance(value, str):
         text = storable(value).strip()
         if len(text) < 30 and text.lower() in PLACEHOLDERS:
             return ""
         return as_text(items) if (items := _written_list(text)) else text
     if isinstance(value, list):
-        return "\n\n".join(filter(None, map(as_text, value)))
+        items = list(filter(None, map(as_text, value)))
+        are_tokens = len(items) >= FEWEST_TOKENS and not any(" " in item for item in items)
+        return (" " if are_tokens else "\n\n").join(items)
     if isinstance(value, dict):
         return "\n\n".join(filter(None, map(as_text, value.values())))
     if isinstance(value, float):

@@ -37,9 +37,10 @@ FORMATS = (
     Format("DOCX", "word", ".docx"),
     Format("HTML", "web_page", ".html .htm .xhtml", r"\A\s*<(?i:!doctype html|html)"),
     Format("Markdown", "markdown", ".md .markdown .qmd .rmd"),
-    Format("RIS", "ris", ".ris", r"^TY {1,2}- "),
+    Format("RIS", "ris", ".ris", r"^TY\s{1,2}[-–]\s"),
     Format("MEDLINE", "medline", ".nbib .medline", r"^PMID- *\d"),
     Format("Web of Science", "web_of_science", ".ciw .isi", r"^PT [A-Z]\s{1,3}^[A-Z][A-Z0-9] "),
+    Format("EndNote", "endnote", ".enw", r"\A\s*%0 +\w"),
     Format("BibTeX", "bibtex", ".bib .bibtex", BIBTEX_ENTRY),
     Format("text", "text", ".text .abstr"),
 )

@@ -76,11 +76,24 @@ def _syntax_error(error: Exception, stops: bool) -> str:
 
 
 def _unwrap(value: Any) -> list:
+    if isinstance(value, dict) and _is_by_column(value):
+        numbers = next(iter(value.values()))
+        return [{name: column.get(number) for name, column in value.items()} for number in numbers]
     if isinstance(value, dict) and "title" not in value:
+        if isinstance(value.get("message"), dict):  # Crossref's answer.
+            return _unwrap(value["message"])
         for name in ENVELOPES:
             if isinstance(inner := value.get(name), list) and all(type(i) is dict for i in inner):
                 return inner
     return value if isinstance(value, list) and value else [value]
+
+
+def _is_by_column(value: dict) -> bool:
+    """As pandas writes a table: `{"title": {"0": "Tides", "1": "Soil"}}`."""
+    return bool(value) and all(
+        isinstance(column, dict) and column and all(map(str.isdecimal, column))
+        for column in value.values()
+    )
 
 
 def _row(line: int, item: object) -> Row:

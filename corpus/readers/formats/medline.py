@@ -8,7 +8,7 @@ from corpus.readers.formats import Rows
 from corpus.readers.source import Source
 from corpus.readers.tagged import Entry, entries
 
-FIELD = re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-")
+FIELD = re.compile(r"(?=.{4}[-–])([A-Z]{2,4}) *[-–]")
 VOCABULARY = Vocabulary(
     id="PMID",
     title="TI, BTI, TT",

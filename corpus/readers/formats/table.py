@@ -5,6 +5,7 @@ from itertools import chain, islice
 
 from corpus.readers.columns import USUAL, Row, Vocabulary
 from corpus.readers.formats import Rows, web_of_science
+from corpus.readers.markup import plain_cell
 from corpus.readers.record import Refusal
 from corpus.readers.source import Source
 from corpus.readers.tables import ROWS_SEARCHED, Table, read_tables, under_header
@@ -12,6 +13,7 @@ from corpus.readers.tables import ROWS_SEARCHED, Table, read_tables, under_heade
 DIALECTS = (
     ({"PT", "TI"}, web_of_science.VOCABULARY),
     ({"Author Names", "Source"}, Vocabulary(USUAL, year="source", doi="open url link")),  # Embase
+    ({"display_name", "publication_year"}, Vocabulary(USUAL, title="title, display name")),
 )
 """Tables known by these columns, in which a heading such as "ID" or "Source" has its own sense."""
 
@@ -25,7 +27,8 @@ def read(source: Source) -> Rows:
             if isinstance(row, Refusal):
                 yield row
             else:
-                yield Row(row[0], dict(zip(columns, row[1], strict=True)), vocabulary, table.sheet)
+                cells = dict(zip(columns, map(plain_cell, row[1]), strict=True))
+                yield Row(row[0], cells, vocabulary, table.sheet)
 
 
 def _with_own_headings(source: Source, table: Table) -> Table:
