@@ -3,8 +3,8 @@ from dataclasses import dataclass
 
 from corpus.charts.svg import COLOURS, DASHES, WIDTH, Axis, Svg, dot, picture, rule, stroke, text
 
-LEFT, RIGHT, TOP, BOTTOM = 48, WIDTH - 20, 32, 240
-LEGEND_COLUMNS = 3
+LEFT, RIGHT, TOP, BOTTOM = 44, WIDTH - 24, 32, 210
+LEGEND_COLUMNS = 2
 MOST_DOTS = 40
 
 
@@ -37,6 +37,6 @@ def _draw(series: Series, index: int, x: Axis, y: Axis) -> Iterator[str]:
             dot(x(a), y(b), colour, f"{series.name}: {a:g}, {b:.3g}") for a, b in series.points
         )
     row, column = divmod(index, LEGEND_COLUMNS)
-    left, top = LEFT + column * (RIGHT - LEFT) / LEGEND_COLUMNS, BOTTOM + 62 + 22 * row
+    left, top = 4 + column * WIDTH / LEGEND_COLUMNS, BOTTOM + 62 + 22 * row
     yield stroke([(left, top), (left + 26, top)], colour, dashes)
-    yield text(left + 32, top, series.name, longest=26)
+    yield text(left + 32, top, series.name, longest=24)

@@ -6,7 +6,8 @@ from html import escape
 # Legible on both white and near-black. Lines also differ in dashes, for those who cannot tell.
 COLOURS = ("#3f74e8", "#dd6b20", "#1f9d72", "#c24f9b", "#8b6fe0", "#a68a00", "#1597b5", "#7d8592")
 DASHES = ("none", "7 3", "2 3", "10 3 2 3")
-WIDTH = 720
+# Narrow enough for a phone, where pages enlarge the labels by a third. Layouts leave room for that.
+WIDTH = 480
 
 
 class Svg(str):
@@ -63,7 +64,7 @@ def picture(title: str, height: float, parts: Iterable[str], width: int = WIDTH)
             height=height,
             role="img",
             aria_label=title,
-            font_family="system-ui, Arial, sans-serif",
+            font_family="Inter, Helvetica, Arial, sans-serif",
             font_size=13,
             fill="currentColor",
         )

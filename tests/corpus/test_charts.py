@@ -4,7 +4,7 @@ from django.template import Context, Template
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus.charts import Bar, Series, Slope, bar_chart, line_chart, slope_chart
+from corpus.charts import Bar, Series, Slope, bar_chart, box_chart, line_chart, slope_chart
 from corpus.charts.svg import Axis
 
 MARKUP = '<b a="1">&\x01'
@@ -14,6 +14,7 @@ def test_labels_stay_text_in_every_chart():
     charts = [
         line_chart(MARKUP, [Series(MARKUP, [(2019, 1), (2020, 3)])], MARKUP, MARKUP),
         bar_chart(MARKUP, [Bar(MARKUP, 2.0, (1, 3))], MARKUP),
+        box_chart(MARKUP, [(MARKUP, [0, 1, 2, 3, 4, 2])], MARKUP),
         slope_chart(MARKUP, [MARKUP, "b", "c"], [Slope(MARKUP, [1, 2, None])]),
     ]
     for chart in charts:
