@@ -12,6 +12,8 @@ from corpus.views.pages import paged, query_of, render_page
 from extraction.models import Phrase
 from kpsite.demo import examples_in
 
+PHRASES_SHOWN = 18
+
 
 def home(request: HttpRequest) -> HttpResponse:
     if isinstance(request.user, User):
@@ -35,8 +37,13 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "documents": collection.documents.count(),
         "people": collection.people.listed().count(),
-        "phrases": Phrase.objects.filter(collection=collection)[:30],
-        "groups": collection.groups.count(),
+        "phrases": Phrase.objects.filter(collection=collection)[:PHRASES_SHOWN],
+        "done": {
+            "team": collection.memberships.filter(role=Role.ANNOTATOR).exists(),
+            "gold": collection.gold_versions.exists(),
+            "report": collection.reports.exists(),
+            "groups": collection.groups.count() > 1,
+        },
         "jobs": collection.jobs.active().order_by("pk")[:4],
         "campaigns": awaiting(signed_in(request), collection),
     }

@@ -44,6 +44,7 @@ def disputes(request: HttpRequest, pk: int) -> HttpResponse:
         "campaign": campaign,
         "hidden": campaign.items.count() - items.count(),
         "pair": pair,
+        "unsettled": next((item for item, _, unruled in rows if unruled), None),
         "rules": MergeRule.choices,
         "page": paged(request, sorted(rows, key=lambda row: not row[2])),
     }

@@ -19,14 +19,15 @@ MEMBER_GUIDELINES = (
 
 
 class CampaignForm(forms.ModelForm):
-    guidelines = TextArea(rows=5, help_text="Annotators see these beside every text.")
+    guidelines = TextArea(rows=3, help_text="Annotators see these beside every text.")
 
     class Meta:
         model = Campaign
-        fields = ["name", "guidelines", "annotators", "per_item", "claim_minutes"]
+        fields = ["name", "annotators", "per_item", "guidelines", "claim_minutes"]
         widgets = {"annotators": forms.CheckboxSelectMultiple}
         help_texts = {
-            "annotators": "Until the campaign is closed, they see no other labels for its items."
+            "annotators": "Until the campaign closes, they see nobody else’s phrases on its items.",
+            "claim_minutes": "After this, an unfinished item may go to someone else.",
         }
 
     def __init__(self, collection: Collection, user: User, **options: Any) -> None:
@@ -47,6 +48,7 @@ class CampaignForm(forms.ModelForm):
 
 
 class NewCampaignForm(CampaignForm):
+    folded = ("tag", "search", "size", "claim_minutes", "unaided_percent")
     size = forms.IntegerField(
         label="Number of items",
         min_value=1,
@@ -56,6 +58,16 @@ class NewCampaignForm(CampaignForm):
 
     class Meta(CampaignForm.Meta):
         fields = [*CampaignForm.Meta.fields, "unaided_percent"]
+
+    def __init__(self, collection: Collection, user: User, **options: Any) -> None:
+        super().__init__(collection, user, **options)
+        invited = collection.memberships.filter(role=Role.ANNOTATOR).values_list("user", flat=True)
+        annotators = list(invited) or [user.pk]
+        self.initial |= {
+            "name": f"Round {collection.campaigns.count() + 1}",
+            "annotators": annotators,
+            "per_item": min(len(annotators), self.fields["per_item"].initial),
+        }
 
 
 class DocumentCampaignForm(NewCampaignForm):

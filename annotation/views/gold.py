@@ -1,20 +1,30 @@
 """Freezing a campaign's gold, and reading a frozen version."""
 
-from django.db.models import Count
+from collections import Counter
+
+from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from annotation.blinding import visible_items
 from annotation.engine.gold_item import GoldItem
 from annotation.freezing import freeze
 from annotation.gold import changes_since, gold_of
-from annotation.models import Campaign, GoldVersion
+from annotation.models import Campaign, GoldVersion, Item
+from annotation.opinions import opinions_on
 from annotation.views.forms import FreezeForm
 from corpus.access import fetch, signed_in
 from corpus.errors import InputError
 from corpus.models import Role
 from corpus.views.forms import posted
 from corpus.views.pages import confirm_deletion, paged, query_of, render_page
+
+
+def unruled_in(items: QuerySet[Item], rule: str) -> Counter[str]:
+    """What the merge rule is about to do with the disputes that no curator has settled."""
+    disputes = (each for opinions in opinions_on(items) for each in opinions.disputes)
+    return Counter("kept" if d.is_kept(rule) else "dropped" for d in disputes if d.ruling is None)
 
 
 def campaign_gold(request: HttpRequest, pk: int) -> HttpResponse:
@@ -35,6 +45,9 @@ def campaign_gold(request: HttpRequest, pk: int) -> HttpResponse:
         "form": form,
         "versions": versions,
         "complete": complete,
+        "unruled": unruled_in(
+            visible_items(campaign, signed_in(request)).complete(), campaign.rule
+        ),
         "partial": begun - complete,
         "item_count": campaign.items.count(),
     }

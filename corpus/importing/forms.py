@@ -18,18 +18,18 @@ class FilesInput(forms.FileInput):
 class FilesField(forms.FileField):
     widget = FilesInput
 
+    def __init__(self, required: bool = True) -> None:
+        hint = f"Choose or drop them: {READABLE}. Put a folder, or over 1,000 files, in a ZIP."
+        # An empty file is refused in the report, where it does not stop the others.
+        super().__init__(label="Files", help_text=hint, allow_empty_file=True, required=required)
+
     def clean(self, data: Any, initial: Any = None) -> list[UploadedFile]:
         clean_one = super().clean
-        return [clean_one(file, initial) for file in data or [None]]
+        return [file for each in data or [None] if (file := clean_one(each, initial))]
 
 
 class UploadForm(forms.Form):
-    # An empty file is refused in the report, where it does not stop the others.
-    uploads = FilesField(
-        label="Files",
-        allow_empty_file=True,
-        help_text=f"{READABLE}. Put a folder, or more than 1,000 files, in a ZIP.",
-    )
+    uploads = FilesField()
 
 
 class PasteForm(forms.Form):

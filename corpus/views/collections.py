@@ -7,21 +7,33 @@ from django.urls import reverse
 
 from corpus import events
 from corpus.access import fetch, signed_in
+from corpus.errors import InputError
+from corpus.importing.forms import FilesField
+from corpus.importing.stages import begin_import
 from corpus.members import create_collection
 from corpus.models import Collection, Role
 from corpus.views.forms import TextArea, posted
 from corpus.views.pages import confirm_deletion
 
+WHAT_TO_BRING = {
+    "gold": "Bring the papers to annotate: PDFs, a ZIP of them, or a table of texts.",
+    "profiles": "Bring publications with their authors, such as exports from Scopus, Web of "
+    "Science, PubMed or Zotero.",
+    "courses": "Bring a catalogue: a CSV or Excel file with a row for each course.",
+}
+
 
 class CollectionForm(forms.ModelForm):
-    description = TextArea(rows=2, max_length=2000)
+    uploads = FilesField(required=False)
 
     class Meta:
         model = Collection
-        fields = ("name", "description")
+        fields = ("name",)
+        widgets = {"name": forms.TextInput({"autofocus": True})}
 
 
-class SettingsForm(CollectionForm):
+class SettingsForm(forms.ModelForm):
+    description = TextArea(rows=2, max_length=2000)
     stop_phrases = TextArea(
         rows=6, max_length=100_000, help_text="One a line. No method returns these phrases."
     )
@@ -35,11 +47,18 @@ def new_collection(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     form = posted(CollectionForm, request)
     if form.is_valid():
-        return redirect("import_new", create_collection(user, **form.cleaned_data).pk)
+        collection = create_collection(user, form.cleaned_data["name"])
+        if files := form.cleaned_data["uploads"]:
+            try:
+                return redirect(begin_import(collection, files, user))
+            except InputError as error:
+                messages.error(request, str(error))
+        return redirect("import_new", collection.pk)
+    lead = WHAT_TO_BRING.get(request.GET.get("use", ""), "It holds papers, courses or other texts.")
     context = {
         "form": form,
         "heading": "New collection",
-        "lead": "A collection holds papers, courses or other texts. Only those you invite see it.",
+        "lead": f"{lead} Only people you invite can look.",
         "action": "Create collection",
     }
     return render(request, "components/form_page.html", context)

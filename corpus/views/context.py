@@ -1,8 +1,17 @@
+import time
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpRequest
 
 from corpus.models import Worker
+
+# The site answers before the worker that was started with it does.
+WORKER_DUE = time.monotonic() + 30
+
+
+def lacks_worker() -> bool:
+    return time.monotonic() > WORKER_DUE and not Worker.objects.alive().exists()
 
 
 def site(request: HttpRequest) -> dict[str, Any]:
@@ -11,5 +20,6 @@ def site(request: HttpRequest) -> dict[str, Any]:
     return {
         "may": access,
         "collection": access and access.collection,
-        "worker_alive": Worker.objects.alive().exists,
+        "lacks_worker": lacks_worker,
+        "is_local_only": not settings.SHARED_URL,
     }

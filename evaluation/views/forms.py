@@ -7,6 +7,9 @@ from corpus.models import Collection
 from evaluation.gold.sources import GoldSource, splits_in
 from evaluation.metrics.matching import DEFAULT_MATCHING, MATCHINGS
 from evaluation.reports.contestants import contestants_in
+from extraction.methods import METHODS
+
+NEW_RUN = "new:"
 
 
 class GoldForm(forms.Form):
@@ -50,11 +53,19 @@ class ReportForm(GoldForm):
         label="Include what a model learned from, which flatters it", required=False
     )
 
-    def __init__(self, collection: Collection, **options: Any) -> None:
+    def __init__(self, collection: Collection, may_run: bool, **options: Any) -> None:
         super().__init__(collection, **options)
         known = contestants_in(collection, self.source.member_kind).values()
         warning = " (what it learned from will be left out)"
-        self.offer("contestants", {c.choice: c.name + warning * c.has_learned for c in known})
+        choices = {each.choice: each.name + warning * each.has_learned for each in known}
+        if may_run and not self.source.member_kind:
+            have_run = {each.method_name for each in known}
+            choices |= {
+                NEW_RUN + method.name: f"{method.label} (will be run first)"
+                for method in METHODS.values()
+                if method.name not in have_run and not method.needs_gold
+            }
+        self.offer("contestants", choices)
         self.initial["contestants"] = [each.choice for each in known if not each.has_learned]
         self.fields["gold"].widget.attrs |= {
             "hx-get": "",

@@ -1,14 +1,15 @@
 """The list of reports, and starting or deleting one."""
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from corpus.access import fetch, signed_in
+from corpus.access import access_of, fetch, signed_in
 from corpus.errors import InputError
-from corpus.models import Collection, Role
+from corpus.models import Collection, Role, User
 from corpus.readers.source import Source
 from corpus.templatetags.components import counted
 from corpus.views.forms import posted
@@ -18,15 +19,17 @@ from evaluation.models import Report, Upload
 from evaluation.reports.reading import Reading
 from evaluation.reports.starting import repeat_report, start_report
 from evaluation.reports.uploading import check_size, save_predictions
-from evaluation.views.forms import ReportForm
+from evaluation.views.forms import NEW_RUN, ReportForm
+from extraction.methods import Settings
+from extraction.runs.starting import start_run
 
 
 def reports(request: HttpRequest, pk: int) -> HttpResponse:
     role = Role.CURATOR if request.method == "POST" else Role.VIEWER
     collection, form = fetch(request, Collection, pk, role), None
     if sources := sources_in(collection):
-        asked = request.GET.get("gold", "")
-        form = posted(ReportForm, request, collection=collection, sources=sources, asked=asked)
+        options = {"asked": request.GET.get("gold", ""), "may_run": access_of(request).manage}
+        form = posted(ReportForm, request, collection=collection, sources=sources, **options)
         if form.is_valid():
             try:
                 return redirect(start_from(request, collection, form))
@@ -53,7 +56,17 @@ def start_from(request: HttpRequest, collection: Collection, form: ReportForm) -
         if upload.unmatched:
             ignored = counted(upload.unmatched, "item")
             messages.warning(request, f"Ignored {ignored} in {file.name} that are not here.")
-    return start_report(collection, user=signed_in(request), **choices)
+    user = signed_in(request)
+    with transaction.atomic():
+        contestants = [with_run(collection, each, user) for each in choices.pop("contestants")]
+        return start_report(collection, contestants=contestants, user=user, **choices)
+
+
+def with_run(collection: Collection, choice: str, user: User) -> str:
+    """A method that has not been run here is started now, and the report waits for it."""
+    if not choice.startswith(NEW_RUN):
+        return choice
+    return f"run:{start_run(collection, choice.removeprefix(NEW_RUN), Settings(), user=user).pk}"
 
 
 @require_POST

@@ -11,7 +11,7 @@ from corpus.access import access_of, blinded_documents, fetch, is_blinded
 from corpus.documents import commonest_tags
 from corpus.models import Collection, Document, Role
 from corpus.search import search_documents
-from corpus.views.pages import paged, paged_matches, query_of, render_page
+from corpus.views.pages import paged_matches, query_of, render_page
 from extraction.models import Result
 from extraction.runs.refresh import EXTRACTION_JOB
 
@@ -38,7 +38,7 @@ def documents(request: HttpRequest, pk: int) -> HttpResponse:
         found = found.tagged(tag)
     # Paging through ids alone spares the database from reading the rows that it skips.
     ids = found.order_by("pk").values_list("pk", flat=True)
-    page = paged_matches(request, ids) if query_of(request) else paged(request, ids)
+    page = paged_matches(request, ids)
     shown = Document.objects.listed().filter(pk__in=list(page)).order_by("pk")
     context = {
         "page": page,

@@ -67,6 +67,7 @@ def new_run(request: HttpRequest, pk: int) -> HttpResponse:
         except InputError as error:
             form.add_error(None, str(error))
     context = {"form": form, "heading": method.label, "lead": method.summary, "action": "Start"}
+    context["section"] = "runs"
     return render(request, "components/form_page.html", context)
 
 

@@ -8,20 +8,22 @@ from corpus.access import fetch
 from corpus.errors import InputError
 from corpus.models import Collection, Role
 from corpus.views.forms import posted
-from corpus.views.pages import confirm_deletion, paged, query_of, render_page
+from corpus.views.pages import confirm_deletion, paged, paged_matches, query_of, render_page
 from groups.manage.changes import add_members, remove_members, rename_group
 from groups.manage.forms import WAYS
-from groups.models import Group, Kind
+from groups.manage.membership import members_by_rule
+from groups.models import Group, Kind, Origin
 from groups.store.finding import members_matching
 from groups.store.scope import Scope, as_id
 
 FOUND_AT_ONCE = 10
+COUNTED_AT_A_TIME = 100
 
 
 def group_new(request: HttpRequest, pk: int) -> HttpResponse:
     fetch(request, Collection, pk, Role.CURATOR)
     scope = Scope.of(request, request.GET.get("kind", Kind.DOCUMENT))
-    way = request.GET.get("way", "picked")
+    way = request.GET.get("way", "search")
     if way not in WAYS:
         raise InputError(f"The ways to make a group are {', '.join(WAYS)}.")
     member = scope.member(request.GET["member"]) if "member" in request.GET else None
@@ -35,7 +37,11 @@ def group_new(request: HttpRequest, pk: int) -> HttpResponse:
     context = {"form": form, "way": way, "ways": {name: each.label for name, each in WAYS.items()}}
     context |= {"scope": scope, "kinds": Kind.choices, "member": member}
     if way == "nearest" and not member:
-        context["page"] = paged(request, members_matching(scope, query_of(request)), FOUND_AT_ONCE)
+        found = members_matching(scope, query_of(request))
+        context["page"] = paged_matches(request, found, FOUND_AT_ONCE, COUNTED_AT_A_TIME)
+    if words := request.GET.get("words", "").strip():
+        matches = members_by_rule(scope, Origin.SEARCH, words)
+        context |= {"match_count": matches.count(), "matches": matches[:FOUND_AT_ONCE]}
     return render_page(request, "groups/new.html", context)
 
 

@@ -20,6 +20,15 @@ from groups.store.peer_sets import NEAREST_PEERS
 from groups.store.scope import Scope
 
 SUGGESTED_TAGS = 500
+SHOWS_MATCHES = {
+    "autofocus": True,
+    "autocomplete": "off",
+    "hx-get": "",
+    "hx-trigger": "input delay:300ms",
+    "hx-target": "#matches",
+    "hx-swap": "outerHTML",
+    "hx-sync": "this:replace",
+}
 
 
 def optional_name(default: str) -> forms.CharField:
@@ -71,8 +80,8 @@ class FromTag(Way):
 
 class FromSearch(Way):
     label = "Search"
-    lead = "All documents that hold some words, or their authors. The group follows later imports."
-    words = forms.CharField(max_length=500)
+    lead = "All documents that hold every word, or their authors. The group follows later imports."
+    words = forms.CharField(max_length=500, widget=forms.TextInput(SHOWS_MATCHES))
     name = optional_name("the words")
 
     def make(self, **values: Any) -> str:
@@ -119,7 +128,7 @@ class FromNearest(Way):
 
 class ByClustering(Way):
     label = "Clusters"
-    lead = "Sorts members into groups by their words (k-means over TF-IDF), and names each."
+    lead = "Sorts members into groups whose words are alike, and names each group."
     action = "Find clusters"
     count = forms.IntegerField(
         label="Number of clusters",
@@ -141,9 +150,9 @@ class ByClustering(Way):
 
 
 WAYS: dict[str, type[Way]] = {
+    "search": FromSearch,
     "picked": ByPicking,
     "tag": FromTag,
-    "search": FromSearch,
     "table": FromTable,
     "nearest": FromNearest,
     "cluster": ByClustering,

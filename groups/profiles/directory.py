@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from django import forms
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
@@ -47,6 +47,16 @@ def people_matching(
     return people
 
 
+def busiest_first(people: QuerySet[Person]) -> QuerySet[Person]:
+    papers = Count("authorships", filter=Q(authorships__disowned=False))
+    return people.alias(papers=papers).order_by("-papers", "sort_name", "pk")
+
+
+def papers_of(people: list[Person]) -> dict[int, int]:
+    owned = Authorship.objects.owned().filter(person__in=people)
+    return dict(owned.values_list("person").annotate(Count("pk")).order_by())
+
+
 def with_rankings(
     scope: Scope, people: list[Person], group: Group | None, top: int
 ) -> list[tuple[Person, Ranking | None]]:
@@ -70,12 +80,15 @@ def directory(request: HttpRequest, pk: int) -> HttpResponseBase:
     filters = Filters(request.GET)
     valid = filters.is_valid()
     people = people_matching(scope, query_of(request), group, **filters.cleaned_data)
+    if request.GET.get("order") == "papers":
+        people = busiest_first(people)
     if wanted := request.GET.get("download"):
         return rows_download(f"{collection} people", csv_rows(scope, list(people), group), wanted)
     page = paged(request, people if valid else people.none())
+    papers, ranked = papers_of(list(page)), with_rankings(scope, list(page), group, SHOWN_PHRASES)
     context = {
         "page": page,
-        "rows": with_rankings(scope, list(page), group, SHOWN_PHRASES),
+        "rows": [(person, papers.get(person.pk, 0), ranking) for person, ranking in ranked],
         "group": group,
         "groups": scope.groups(),
         "tags": commonest_tags(collection),

@@ -76,4 +76,4 @@ def coauthors(scope: Scope, person: Person) -> QuerySet[Authorship, Any]:
     if scope.public:
         others = others.filter(person__opted_out=False)
     counted = others.values("person", "person__name", "person__listed").annotate(papers=Count("pk"))
-    return counted.order_by("-papers", "person__name")[:COAUTHORS]
+    return counted.order_by("-papers", "person__sort_name")[:COAUTHORS]

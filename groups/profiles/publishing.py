@@ -17,6 +17,6 @@ def publishing(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("publishing", pk)
     context = {
         "address": shared_url(request, reverse("collection", args=[pk])),
-        "opted_out": collection.people.current().filter(opted_out=True).order_by("name"),
+        "opted_out": collection.people.current().filter(opted_out=True).alphabetical(),
     }
     return render(request, "groups/profiles/publishing.html", context)

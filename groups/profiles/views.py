@@ -46,6 +46,7 @@ def correctable_person(request: HttpRequest, pk: int) -> Person:
 def phrases_context(request: HttpRequest, person: Person, scope: Scope) -> dict[str, Any]:
     settings = settings_from(scope, request.GET)
     context: dict[str, Any] = {"person": person, "settings": settings}
+    context["methods"] = usable_methods(scope)
     try:
         peers = peer_set(scope, request.GET.get("peers", ""), person.pk)
         context["profile"] = Profile.of(person, peers, settings)
@@ -80,7 +81,6 @@ def profile(request: HttpRequest, pk: int) -> HttpResponseBase:
     listed = papers.values("document", "document__label", "document__year", "disowned")
     context |= {
         "groups": scope.groups().filter(members__person=person),
-        "methods": usable_methods(scope),
         # Called by the template, and so not when only the phrases are sent.
         "similar": lambda: similar_people(scope, person) if "profile" in context else [],
         "coauthors": coauthors(scope, person),

@@ -122,8 +122,11 @@ def test_a_job_waits_for_the_keys_it_names_even_if_they_are_cancelled(collection
     assert noted() == ["b", "finished job"]
 
 
-def test_pages_and_the_health_check_say_when_no_worker_lives(viewer, client_of):
+def test_pages_and_the_health_check_say_when_no_worker_lives(viewer, client_of, monkeypatch):
     client = client_of(viewer)
+    monkeypatch.setattr("corpus.views.context.WORKER_DUE", float("inf"))
+    assert "No worker is running" not in client.get("/").text
+    monkeypatch.setattr("corpus.views.context.WORKER_DUE", 0)
     assert "No worker is running" in client.get("/").text
     assert client.get("/healthz").status_code == 503
     Worker.objects.create(name="one", processes=1, seen_at=timezone.now())

@@ -27,7 +27,7 @@ def variants(request: HttpRequest, pk: int) -> HttpResponse:
     collection = fetch(request, Collection, pk, Role.MANAGER)
     suggestions = _searched(request, collection).exclude(other=None)
     ranked = suggestions.values("person").annotate(best=Max("strength"))
-    page = paged(request, ranked.order_by("-best", "person__name", "person"), CARDS_A_PAGE)
+    page = paged(request, ranked.order_by("-best", "person__sort_name", "person"), CARDS_A_PAGE)
     offers: dict[int, list[Suggestion]] = {row["person"]: [] for row in page}
     place = Window(RowNumber(), partition_by="person", order_by=["-strength", "pk"])
     placed = suggestions.filter(person__in=offers).annotate(place=place).order_by("place")
@@ -65,7 +65,7 @@ def namesakes(request: HttpRequest, pk: int) -> HttpResponse:
 def everyone(request: HttpRequest, pk: int) -> HttpResponse:
     collection = fetch(request, Collection, pk, Role.MANAGER)
     people = people_named(collection.people.current(), query_of(request))
-    page = paged(request, people.order_by("name", "pk"))
+    page = paged(request, people.alphabetical())
     papers = latest_papers(page)
     rows = [(person, papers[person.pk]) for person in page]
     return render_tab(request, "everyone", {"page": page, "rows": rows})

@@ -17,7 +17,7 @@ def manage(request: HttpRequest, pk: int) -> HttpResponse:
     person = fetch(request, Person, pk, Role.MANAGER)
     if person.merged_into_id:
         return redirect("person_manage", person.merged_into_id)
-    others = person.collection.people.current().exclude(pk=pk).order_by("name", "pk")
+    others = person.collection.people.current().exclude(pk=pk).alphabetical()
     typed = query_of(request)
     found = list(people_named(others, typed)[: MOST_FOUND + 1]) if typed else []
     papers = latest_papers(found[:MOST_FOUND])

@@ -50,7 +50,7 @@ def staff_table(request: HttpRequest, pk: int) -> HttpResponse:
         entries = entries.filter(Q(person__in=named) | Q(department__icontains=typed))
     context = {
         "form": form,
-        "page": paged(request, entries.order_by("person__listed", "person__name", "pk")),
+        "page": paged(request, entries.order_by("person__listed", "person__sort_name", "pk")),
         "counts": collection.staff.aggregate(
             people=Count("person", distinct=True),
             listed=Count("person", distinct=True, filter=Q(person__listed=True)),

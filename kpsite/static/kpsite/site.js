@@ -33,5 +33,3 @@ document.addEventListener("click", async ({ target }) => {
   await navigator.clipboard?.writeText(field.value);
   toast(navigator.clipboard ? "Copied." : "Selected. Press Ctrl-C to copy it.");
 });
-
-document.querySelector(".sections [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
