@@ -42,7 +42,6 @@ INSTALLED_APPS = [
     "django.forms",
     "axes",
     "django_htmx",
-    "ninja",
     "template_partials",
     "corpus",
     "extraction",

@@ -21,6 +21,16 @@ def test_a_document_is_found_by_any_of_its_parts(collection, query):
     assert found(query) == ["Tidal turbines"]
 
 
+@pytest.mark.parametrize(
+    "query", ['"machine learning"', "“Machine-Learning” kelp", '"Herman Ferrá"', '"éa ia" "kelp"']
+)
+def test_quoted_words_stand_together(collection, query):
+    make_document(collection, "Kelp", ["Herman Ferrá"], body="Éa ia: machine\nlearning.")
+    make_document(collection, "Kelp machine", ["Herman Li", "Al Ferrá"], body="Ia, learning éa.")
+    assert found(query) == ["Kelp"]
+    assert len(found(query.translate(dict.fromkeys(map(ord, '"“”'))))) == 2
+
+
 def test_supplied_keyphrases_are_not_searched(collection):
     make_document(collection, keyphrases=["marine energy"], keyword_line="Keywords: marine energy")
     assert found("marine") == []
