@@ -38,6 +38,8 @@ def restore_backup(file: str | Path | IO[bytes], replace: bool = False) -> None:
     try:
         with ZipFile(file) as archive:
             restore_from(archive, replace)
+    except InputError:
+        raise  # It is a ValueError too, but names its own cause.
     except (BadZipFile, KeyError, ValueError, EOFError, zlib.error) as error:
         raise InputError(f"the file is damaged, or is no backup of kpsite ({error})") from error
 

@@ -83,10 +83,10 @@ def test_it_holds_one_moment_and_holds_no_writer_up(run, collection, monkeypatch
 
 def test_data_is_not_overwritten_unasked_or_under_a_running_site(run):
     file = backup()
-    with pytest.raises(InputError, match="--replace"):
+    with pytest.raises(InputError, match=r"^this site already holds data; --replace"):
         restore_backup(file)
     Worker.objects.create(name="one", processes=1, seen_at=timezone.now())
-    with pytest.raises(InputError, match="stop the site"):
+    with pytest.raises(InputError, match=r"^a worker is running"):
         restore_backup(file, replace=True)
 
 
