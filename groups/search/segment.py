@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from corpus.readers.record import join_text
 from groups.engine.packing import pack, unpack
-from groups.search.postings import Postings
+from groups.search.postings import MOST_TEXTS, Postings
 
-INDEX_VERSION = "1"
-SEGMENT_SIZE = 512
+INDEX_VERSION = "2"
+SEGMENT_SIZE = MOST_TEXTS
 # Enough of a body to fill the encoder.
 OPENING = 5000
 Vector = NDArray[np.float32]

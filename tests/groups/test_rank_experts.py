@@ -5,10 +5,12 @@ from hypothesis import strategies as st
 
 from corpus.errors import InputError
 from groups.search.index import PaperIndex
+from groups.search.postings import MOST_TEXTS, Postings
 from groups.search.query import Query
 from groups.search.ranking import Authors, rank_people
 from groups.search.reasons import reasons_for
 from groups.search.segment import Segment
+from groups.search.terms import hashed
 from tests.people import record
 
 WORDS = ["tidal", "turbines", "of", "glaciers", "bees", "C++", "."]
@@ -76,3 +78,10 @@ def test_of_a_long_call_the_sentences_about_the_papers_are_encoded():
     passage = query.passage(index_of(["Tidal turbines", "Bees"]).fit(query).weights)
     assert "tidal turbines" in passage
     assert len(passage.split()) == pytest.approx(200, abs=10)
+
+
+def test_the_last_text_of_a_segment_and_a_very_frequent_word_are_indexed():
+    texts = ["kelp. otter. otter", *[""] * (MOST_TEXTS - 2), "kelp. " * 500]
+    hits = Postings.of(texts).hits(hashed(["kelp"]))
+    assert hits.rows.tolist() == [0, MOST_TEXTS - 1]
+    assert hits.weights == pytest.approx([1 / np.hypot(1, 1 + np.log(2)), 1])
