@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from corpus.charts import Bar, Series, bar_chart, line_chart
-from corpus.charts.bars import LEFT, RIGHT, ROW
-from corpus.charts.svg import COLOURS, Axis, Svg, dot, element, picture, rule, text
+from corpus.charts import Bar, Series, bar_chart, box_chart, line_chart
+from corpus.charts.svg import Svg
 from evaluation.tables.table import Table
 
 Rows = Sequence[Sequence[Any]]
@@ -42,24 +41,4 @@ def _lines(table: Table, rows: Rows) -> Svg:
 
 
 def _boxes(table: Table, rows: Rows) -> Svg:
-    x, bottom = (
-        Axis.over((value for row in rows for value in row[1:]), LEFT, RIGHT),
-        ROW * len(rows),
-    )
-    parts = [rule(x(tick), 0, x(tick), bottom) for tick in x.ticks]
-    parts += [text(x(tick), bottom + 14, f"{tick:g}", "middle") for tick in x.ticks]
-    parts.append(
-        text((LEFT + RIGHT) / 2, bottom + 34, f"{table.unit} (the dot is the mean)", "middle")
-    )
-    for index, (name, *values) in enumerate(rows):
-        y = ROW * (index + 0.5)
-        least, low, median, high, most, mean = map(x, values)
-        box = {"fill": COLOURS[0], "fill_opacity": 0.35, "stroke": COLOURS[0]}
-        parts += [
-            text(LEFT - 10, y, name, "end", longest=30),
-            rule(least, y, low, y, 1) + rule(high, y, most, y, 1),
-            element("rect", "", x=low, y=y - 9, width=high - low, height=18, **box),
-            rule(median, y - 9, median, y + 9, 1),
-            dot(mean, y, COLOURS[1], f"Mean: {values[-1]:.3g}"),
-        ]
-    return picture(table.title, bottom + 46, parts)
+    return box_chart(table.title, [(name, values) for name, *values in rows], table.unit)

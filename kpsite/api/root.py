@@ -8,6 +8,7 @@ from ninja.parser import Parser
 
 from kpsite.api.errors import Error, handle_errors
 from kpsite.api.tokens import PersonalToken
+from kpsite.api.views import Reference
 from kpsite.json_input import read_json
 
 RESOURCES = (
@@ -47,6 +48,7 @@ api = Api(
     version="1",
     description=DESCRIPTION,
     urls_namespace="api",
+    docs=Reference(),
     auth=PersonalToken(),
     parser=StrictParser(),
 )

@@ -51,7 +51,4 @@ def test_the_pages_and_the_reference_work_under_the_security_policy(browse, view
     page.get_by_role("button", name="Make a token").click()
     assert page.get_by_label("Copy your token").input_value().startswith("kp_")
     page.get_by_role("link", name="API reference").click()
-    page.get_by_text("List Methods").click()
-    page.get_by_role("button", name="Try it out").click()
-    page.get_by_role("button", name="Execute").click()
-    page.get_by_text("positionrank").first.wait_for()
+    page.get_by_text("/runs/{run_id}/extract").first.wait_for()
