@@ -45,8 +45,10 @@ def is_in_use(lesson: Lesson) -> bool:
 
 
 def can_run(run: Run) -> bool:
+    """Only a ranker's model is tied to a version. Other methods are left unloaded."""
     try:
-        extractor_of(run)
+        if run.method == DEFAULT_METHOD:
+            extractor_of(run)
     except InputError:
         return False
     return True

@@ -23,7 +23,7 @@ def make_contestant_default(report: Report, choice: str, user: User | None = Non
     """Returns its name."""
     known = contestants_in(report.collection, report.member_kind)
     match known.get(choice) if choice in report.choices else None:
-        case RunContestant(run=run) if can_run(run):
+        case RunContestant(run=run):
             make_default(run)
         case GroupContestant(method=method):
             retune(report.collection, f"{method.label} by default", user, method=method.name)

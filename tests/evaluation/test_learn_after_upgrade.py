@@ -10,6 +10,7 @@ from evaluation.lessons.starting import start_lesson
 from extraction.arrays import pack, unpack
 from extraction.models import Run
 from extraction.runs import recipes
+from extraction.runs.refresh import AUTOMATIC
 from groups.methods.contrast_model import ContrastModel
 from groups.models import Tuning
 from groups.store.tuning import active_tuning
@@ -25,6 +26,11 @@ def outdate(run):
     model = pack(**unpack(bytes(run.model)) | {"version": np.array("older")})
     Run.objects.filter(pk=run.pk).update(model=model)
     recipes._extractor.cache_clear()
+
+
+@pytest.fixture(autouse=True)
+def only_the_default_run(monkeypatch):
+    monkeypatch.delitem(AUTOMATIC, "rva")
 
 
 @pytest.fixture
