@@ -8,11 +8,14 @@ from django.db import transaction
 from django.db.models import F
 
 from corpus import events
+from corpus.errors import InputError
 from corpus.models import Collection, Document, Tag
 from corpus.models.documents import LONGEST_TAG, fields_of
 from corpus.readers.record import Record
 
 IMPORT_JOB = "import"
+# The parameter of an import that empties its collection if it fails. Nobody may write meanwhile.
+ALL_OR_NOTHING = "all_or_nothing"
 
 
 def commonest_tags(collection: Collection) -> list[dict[str, Any]]:
@@ -39,6 +42,8 @@ def save_documents(collection: Collection, documents: Sequence[Document]) -> Non
     """Store new and changed documents."""
     if not documents:
         return
+    if job := collection.jobs.active().filter(params__has_key=ALL_OR_NOTHING).first():
+        raise InputError(f"Documents can be added or changed once “{job}” has ended.")
     for document in documents:
         document.derive()
     stored = [document for document in documents if document.pk]

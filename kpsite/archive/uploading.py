@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import Q
 
-from corpus.documents import IMPORT_JOB
+from corpus.documents import ALL_OR_NOTHING, IMPORT_JOB
 from corpus.importing.uploads import check_sizes, keep_files, kept_files
 from corpus.jobs.control import start_job
 from corpus.jobs.steps import report_progress, slow
@@ -25,7 +25,7 @@ def start_restoring(file: UploadedFile, user: User) -> Job:
     name = (file.name or "")[:200]
     upload = collection.imports.create(name=name, stage=Import.Stage.STORING, created_by=user)
     keep_files(upload, [file])
-    params, link = {"import": upload.pk}, collection.get_absolute_url()
+    params, link = {"import": upload.pk, ALL_OR_NOTHING: True}, collection.get_absolute_url()
     with transaction.atomic():
         upload.job = start_job(
             collection, f"Restore {name}", work, params, key=IMPORT_JOB, link=link, user=user

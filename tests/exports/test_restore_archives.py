@@ -12,6 +12,7 @@ from annotation.claims import next_annotation
 from annotation.gold import changes_since, gold_of
 from annotation.peers import peer_use
 from corpus.documents import delete_document, edit_document
+from corpus.errors import InputError
 from corpus.importing.storing import store_records
 from corpus.models import Collection, Document, Job, Membership, Role, User
 from corpus.people.decisions import disown, merge, opt_out, undo
@@ -169,11 +170,20 @@ def test_a_restore_that_was_killed_starts_again_cleanly(collection, outsider, co
     job = uploading.start_restoring(
         SimpleUploadedFile("a.kpsite", packed(members_of(collection))), outsider
     )
-    make_document(job.collection, "Left by the first attempt")
+    job.collection.documents.create(title="Left by the first attempt")
     Job.objects.filter(pk=job.pk).update(params=job.params | {"begun": True})
     job.batches.update(**{count: 1})
     run_jobs()
     assert [document.title for document in job.collection.documents.all()] == ["Tidal turbines"]
+
+
+def test_nothing_can_be_added_that_a_failing_restore_would_take_with_it(collection, outsider):
+    file = SimpleUploadedFile("a.kpsite", packed(members_of(collection)))
+    job = uploading.start_restoring(file, outsider)
+    with pytest.raises(InputError, match=r"once “Restore a\.kpsite” has ended"):
+        make_document(job.collection)
+    run_jobs()
+    assert make_document(job.collection).pk
 
 
 def test_the_command_restores_into_another_installation(collection, tmp_path, monkeypatch):
