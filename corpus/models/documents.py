@@ -1,5 +1,4 @@
 import hashlib
-from dataclasses import asdict
 from typing import Any
 
 from django.db import models
@@ -20,7 +19,7 @@ OFFERED_TAGS = 100
 
 def fields_of(record: Record) -> dict[str, Any]:
     fields = {name: getattr(record, name) for name in RECORD_FIELDS}
-    return fields | {"authors": [asdict(author) for author in record.authors]}
+    return fields | {"authors": [author.as_dict() for author in record.authors]}
 
 
 class DocumentQuerySet(models.QuerySet["Document"]):

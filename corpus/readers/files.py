@@ -14,6 +14,7 @@ from corpus.readers.bundles import unbundle
 from corpus.readers.columns import Choices, Row, map_columns
 from corpus.readers.failures import explain
 from corpus.readers.formats import READABLE, Format, format_of
+from corpus.readers.isolation import in_one_process
 from corpus.readers.record import Record, Refusal
 from corpus.readers.rows import NoText, to_record
 from corpus.readers.source import Source
@@ -35,7 +36,7 @@ def read_files(
 
     Without `needs_text` an id is enough, as in a file that holds only gold.
     """
-    with ExitStack() as cleanup:
+    with ExitStack() as cleanup, in_one_process():
         sources = []
         for found in unbundle(files, cleanup):
             if isinstance(found, Refusal):

@@ -17,6 +17,10 @@ class Author:
     source_id: str = ""
     """The author's id in the source's own scheme, such as `scopus:7004212771`."""
 
+    def as_dict(self) -> dict[str, str]:
+        """`dataclasses.asdict` copies deeply, which shows in the time of a large import."""
+        return {"name": self.name, "orcid": self.orcid, "source_id": self.source_id}
+
 
 @dataclass(slots=True)
 class Record:

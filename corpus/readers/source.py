@@ -95,7 +95,7 @@ class Source:
         """Each line, ending in LF. Bad bytes come as lone surrogates, to fail only their record."""
         most = most or limits.UNPACKED_BYTES
         read = 0
-        encoding = encoding or self._encoding()
+        encoding = encoding or self._encoding(min(most, limits.WHOLE_FILE_BYTES))
         with self.open() as raw, io.TextIOWrapper(raw, encoding, "surrogateescape") as file:
             while line := file.readline(limits.LINE_CHARACTERS):
                 read += len(line)
@@ -105,8 +105,8 @@ class Source:
                     raise InputError(f"the text is longer than the limit of {most:,} characters")
                 yield (line if encoding.startswith("utf") else _mended(line)).removeprefix("\ufeff")
 
-    def _encoding(self) -> str:
-        if not (sample := self._sample()):
+    def _encoding(self, within: int) -> str:
+        if not (sample := self._sample(within)):
             return "utf-8"
         # Statistical detectors take valid UTF-8 with a few stray symbols for Windows-1252.
         from ftfy import guess_bytes
@@ -117,10 +117,10 @@ class Source:
             raise InputError("this is not text, or its encoding is unknown; save it as UTF-8")
         return encoding.removesuffix("-variants")
 
-    def _sample(self) -> bytes:
+    def _sample(self, within: int) -> bytes:
         """The first stretch that tells encodings apart, so that a large file is never held."""
         with self.open() as file:
-            while file.tell() < limits.UNPACKED_BYTES and (block := file.read(limits.MEGABYTE)):
+            while file.tell() < within and (block := file.read(limits.MEGABYTE)):
                 if not block.isascii():
                     return block + file.readline(limits.LINE_CHARACTERS).rstrip(b"\n")
         return b""

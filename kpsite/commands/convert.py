@@ -1,7 +1,6 @@
 """`kpsite convert`: the documents in files, as an import would read them."""
 
 import argparse
-from dataclasses import asdict
 
 from corpus.readers.record import Record
 from corpus.readers.survey import Survey
@@ -31,7 +30,7 @@ def _result(record: Record) -> Result:
     result = {name: getattr(record, name) for name in COLUMNS}
     result["authors"] = [author.name for author in record.authors]
     if any(author.orcid or author.source_id for author in record.authors):
-        result["author_details"] = [asdict(author) for author in record.authors]
+        result["author_details"] = [author.as_dict() for author in record.authors]
     return result | {name: value for name in WHEN_PRESENT if (value := getattr(record, name))}
 
 

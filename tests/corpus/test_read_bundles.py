@@ -4,12 +4,13 @@ import os
 import time
 import zipfile
 
+import psutil
 import pytest
 
 from corpus.errors import InputError
 from corpus.readers import limits
 from corpus.readers.files import read_files
-from corpus.readers.isolation import isolated
+from corpus.readers.isolation import in_one_process, isolated
 from tests.corpus.reading import read, refusal_of, source, split
 
 
@@ -80,6 +81,21 @@ def test_a_parser_that_hangs_or_crashes_becomes_a_refusal(parse, seconds, cause,
     monkeypatch.setattr(limits, "READER_SECONDS", seconds)
     with pytest.raises(InputError, match=cause):
         list(isolated(parse, b""))
+
+
+def process_id(content):
+    print("A library's chatter")
+    yield os._exit(11) if content == b"crash" else os.getpid()
+
+
+def test_files_share_a_process_until_one_ends_it_and_none_is_left_behind():
+    with in_one_process():
+        first, second = (next(isolated(process_id, b"")) for _ in range(2))
+        with pytest.raises(InputError, match="stopped"):
+            next(isolated(process_id, b"crash"))
+        third = next(isolated(process_id, b""))
+    assert first == second != third
+    assert not psutil.pid_exists(third)
 
 
 def test_inspec_texts_find_their_answers():

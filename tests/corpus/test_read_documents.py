@@ -36,6 +36,9 @@ HTML = """<!doctype html><title>Site</title><nav>Home</nav><script>track()</scri
 wears bearings.</p><p>Keywords: tidal power, bearings<h2>1 Introduction</h2>
 Divers inspect them.<h2>References</h2><ol><li>Lee</ol><footer>Cookies</footer>"""
 
+LEVELS = "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
+ALIASES = f"---\na0: &a0 {'x' * 1000}\n{LEVELS}---\nText"
+
 
 def word_file():
     document = docx.Document()
@@ -82,6 +85,11 @@ def test_utf8_is_never_taken_for_another_encoding(text):
     assert source("a.txt", text).text() == text
 
 
+def test_a_deeply_nested_markdown_list_keeps_its_innermost_item():
+    outline = "".join(f"{'  ' * level}- Topic {level}\n" for level in range(15))
+    assert read_one("a.md", f"# Tides\n\n{outline}").body.endswith("Topic 14")
+
+
 def test_a_long_document_is_kept_whole_and_one_past_the_limit_is_refused():
     assert len(read_one("a.txt", "word " * 400_000).body) == 1_999_999
     assert "limit of 5,000,000" in refusal_of("a.txt", "x" * (limits.DOCUMENT_CHARACTERS + 1))
@@ -93,6 +101,9 @@ def test_a_long_document_is_kept_whole_and_one_past_the_limit_is_refused():
         ("a.txt", " \n", "no title, abstract or text"),
         ("a.txt", bytes(100), "not text"),
         ("a.txt", "Приливные турбины".encode("cp1251"), "save it as UTF-8"),
+        pytest.param("a.html", "Tides" + "<div>" * 9000 + "Lost", "depth", id="deep html"),
+        pytest.param("a.md", "Tides\n\n" + ">" * 200 + " Lost", "too deeply", id="deep markdown"),
+        pytest.param("a.md", ALIASES, "front matter has over", id="aliases"),
         ("a.png", b"\x89PNG", ".png files cannot be read"),
         ("a.docx", b"\xd0\xcf\x11\xe0", "locked"),
     ],

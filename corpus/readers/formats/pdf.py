@@ -20,10 +20,15 @@ def read(source: Source) -> Rows:
 
 
 def parse(content: bytes) -> Iterator[dict[str, Any]]:
-    from corpus.readers.papers.lines import read_page
     from corpus.readers.papers.paper import assemble
 
-    document = _open(content)
+    with _open(content) as document:
+        yield assemble(_pages(document), document.get_metadata_dict())
+
+
+def _pages(document: Any) -> list:
+    from corpus.readers.papers.lines import read_page
+
     pages, characters, pictures = [], 0, 0
     for number, page in enumerate(document):
         pages.append(read_page(page, number))
@@ -37,7 +42,7 @@ def parse(content: bytes) -> Iterator[dict[str, Any]]:
         raise InputError(SCANNED)
     if not characters:
         raise InputError("the PDF has no text; if it is scanned, run it through OCR first")
-    yield assemble(pages, document.get_metadata_dict())
+    return pages
 
 
 def _open(content: bytes) -> Any:

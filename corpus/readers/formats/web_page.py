@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from corpus.errors import InputError
 from corpus.readers.columns import Row
 from corpus.readers.formats import Rows
 from corpus.readers.isolation import isolated
@@ -46,6 +47,8 @@ def page_of(content: bytes) -> Any:
 
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
     page = lxml.html.document_fromstring(content if content.strip() else b"<p>", parser)
+    if fatal := parser.error_log.filter_from_fatals():  # The parser has dropped the rest.
+        raise InputError(f"its HTML cannot be read past line {fatal[0].line}: {fatal[0].message}")
     for element in page.xpath(NOT_TEXT):
         element.drop_tree()
     return page
