@@ -13,7 +13,7 @@ MOST_RECORDS = 500
 MOST_CHARACTERS = 2_000_000
 
 
-def in_batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+def record_batches(items: Iterable[Item]) -> Iterator[list[Item]]:
     batch: list[Item] = []
     characters = 0
     for item in items:

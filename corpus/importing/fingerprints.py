@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from corpus.batches import in_batches
 from corpus.documents import save_documents
 from corpus.models import Collection, Document, Fingerprint
 from corpus.readers.likeness import content_key
@@ -28,8 +29,7 @@ def save_imported(collection: Collection, documents: Sequence[Document]) -> None
 def catch_up(collection: Collection) -> None:
     """Index the documents that came in by another way, such as from an archive."""
     missing = list(collection.documents.filter(fingerprint=None).values_list("pk", flat=True))
-    for start in range(0, len(missing), DOCUMENTS_AT_ONCE):
-        ids = missing[start : start + DOCUMENTS_AT_ONCE]
+    for ids in in_batches(missing, DOCUMENTS_AT_ONCE):
         _index(collection, list(Document.objects.filter(pk__in=ids)))
 
 

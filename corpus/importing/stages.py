@@ -10,7 +10,7 @@ from django.db import transaction
 from corpus.documents import IMPORT_JOB
 from corpus.errors import InputError
 from corpus.importing import conflicts
-from corpus.importing.batches import Item, from_json, in_batches, to_json
+from corpus.importing.batches import Item, from_json, record_batches, to_json
 from corpus.importing.fingerprints import catch_up
 from corpus.importing.preview import Preview, columns_of
 from corpus.importing.storing import locked_import, store_batch
@@ -108,7 +108,7 @@ def read_upload(job: Job, _: list[Any]) -> None:
     position = 0
     with kept_files(upload) as sources:
         read = _with_progress(read_files(sources, upload.choices, survey), survey, job)
-        for position, batch in enumerate(in_batches(read), 1):
+        for position, batch in enumerate(record_batches(read), 1):
             preview.add(batch)
             items = [to_json(item) for item in batch]
             upload.staged.update_or_create(position=position, defaults={"items": items})

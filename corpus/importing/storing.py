@@ -8,7 +8,7 @@ from django.db.models import Max, QuerySet
 
 from corpus import events
 from corpus.documents import add_records, new_document
-from corpus.importing.batches import Item, in_batches, to_json
+from corpus.importing.batches import Item, record_batches, to_json
 from corpus.importing.fingerprints import catch_up, save_imported
 from corpus.importing.matching import Candidates
 from corpus.importing.merging import merge
@@ -22,7 +22,7 @@ def store_records(
     """Import at once, without a preview or a worker. The result is the report."""
     report = collection.imports.create(name=name[:200], stage=Import.Stage.DONE, created_by=user)
     catch_up(collection)
-    for batch in in_batches(items):
+    for batch in record_batches(items):
         store_batch(report.pk, batch)
     report.refresh_from_db()
     return report

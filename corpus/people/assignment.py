@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
+from corpus.batches import in_batches
 from corpus.models import Collection, Person
 from corpus.models.people import LONGEST_NAME
 from corpus.people.authorships import Ledger
@@ -10,7 +11,7 @@ from corpus.people.finding import name_index
 from corpus.people.names.identity import Identity, best_spelling
 from corpus.people.names.spelling import natural_order, spelling_key
 from corpus.people.relations import absorb
-from corpus.people.writing import ROWS_A_WRITE, in_writes
+from corpus.people.writing import ROWS_A_WRITE
 
 
 def assign(
@@ -36,7 +37,7 @@ def assign(
         for identity in identities
         if identity not in people
     }
-    for some in in_writes(list(new.values())):
+    for some in in_batches(new.values(), ROWS_A_WRITE):
         Person.objects.bulk_create(some)
     return people | new
 

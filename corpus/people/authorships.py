@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from django.db import transaction
 
+from corpus.batches import in_batches
 from corpus.models import Authorship, Collection, Document
 from corpus.models.people import LONGEST_NAME
 from corpus.people.names.mentions import Mention, mentions_in
 from corpus.people.names.spelling import parse_name
 from corpus.people.names.variants import likeness
-from corpus.people.writing import in_writes
+from corpus.people.writing import ROWS_A_WRITE
 from corpus.readers.record import Author
 
 
@@ -69,7 +70,7 @@ class Ledger:
             self.mentions.append(mention)
 
     def write(self, people: Mapping[Mention, int]) -> None:
-        for gone in in_writes(self.gone):
+        for gone in in_batches(self.gone, ROWS_A_WRITE):
             Authorship.objects.owned().filter(pk__in=gone).delete()
         changed = defaultdict(list)
         for mention in self.mentions:
@@ -77,7 +78,7 @@ class Ledger:
             now = people[mention], mention.position, mention.author.name[:LONGEST_NAME]
             if not row or (row.person, row.position, row.name) != now:
                 changed[mention.paper.id].append((row.id if row else None, *now))
-        for some in in_writes(list(changed.items())):
+        for some in in_batches(changed.items(), ROWS_A_WRITE):
             _store(dict(some))
 
 

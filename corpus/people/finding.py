@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import TypeVar
 
 from django.db.models import Q, QuerySet
 
@@ -10,11 +11,13 @@ from corpus.models.people import LONGEST_NAME
 from corpus.people.names.spelling import folded_words, sort_key
 from corpus.people.writing import ROWS_A_WRITE
 
+People = TypeVar("People", bound=QuerySet[Person])
+
 MOST_WORDS = 8
 INDEXED = ("search_words", "sort_name")
 
 
-def people_named(people: QuerySet[Person], typed: str) -> QuerySet[Person]:
+def people_named(people: People, typed: str) -> People:
     """Those who have, for each word typed, a word that starts so in some spelling of their name."""
     if not typed.strip():
         return people

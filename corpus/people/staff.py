@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
+from corpus.batches import in_batches
 from corpus.models import Authorship, Collection, Person, StaffEntry
 from corpus.models.people import LONGEST_DEPARTMENT, LONGEST_NAME
 from corpus.people.names.spelling import natural_order, parse_name
 from corpus.people.names.staff_table import Known, StaffRow, key_of, match_staff
 from corpus.people.relations import absorb
-from corpus.people.writing import ROWS_A_WRITE, in_writes
+from corpus.people.writing import ROWS_A_WRITE
 
 
 def find_authors(collection: Collection, rows: Sequence[StaffRow]) -> dict[str, int]:
@@ -37,7 +38,9 @@ def store_staff(collection: Collection, rows: Sequence[StaffRow]) -> None:
     Person.objects.bulk_create(new.values())
     people |= {key: person.pk for key, person in new.items()}
     wanted = dict.fromkeys(rows)
-    for gone in in_writes([entry.pk for row, entry in before.items() if row not in wanted]):
+    for gone in in_batches(
+        [entry.pk for row, entry in before.items() if row not in wanted], ROWS_A_WRITE
+    ):
         StaffEntry.objects.filter(pk__in=gone).delete()
     StaffEntry.objects.bulk_create(
         StaffEntry(collection=collection, person_id=people[key_of(*row[:2])], **row._asdict())

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from django.db.models import Q, QuerySet
 
+from corpus.batches import in_batches
 from corpus.models import Collection, Document, Person, Suggestion
 from corpus.people.names.doubts import Candidate, Doubt
 from corpus.people.names.identity import Identity
@@ -11,7 +12,7 @@ from corpus.people.names.mentions import Evidence
 from corpus.people.names.merges import likely_variants
 from corpus.people.names.spelling import parse_name
 from corpus.people.names.splits import likely_namesakes
-from corpus.people.writing import in_writes
+from corpus.people.writing import ROWS_A_WRITE
 
 
 def open_suggestions(collection: Collection) -> QuerySet[Suggestion]:
@@ -71,9 +72,9 @@ def _store(collection: Collection, doubts: list[Doubt]) -> None:
         if refused.isdisjoint(_grounds(doubt.person, doubt.other, list(doubt.papers)))
         and not stored.pop((doubt.person, doubt.other, *doubt.papers), None)
     ]
-    for stale in in_writes([each.pk for each in stored.values()]):
+    for stale in in_batches([each.pk for each in stored.values()], ROWS_A_WRITE):
         Suggestion.objects.filter(pk__in=stale, dismissed=False).delete()
-    for some in in_writes(new):
+    for some in in_batches(new, ROWS_A_WRITE):
         Suggestion.objects.bulk_create(some)
 
 

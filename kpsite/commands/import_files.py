@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from corpus.batches import in_batches
 from corpus.errors import InputError
 from corpus.readers.record import Record, Refusal
 from corpus.readers.survey import Survey
@@ -101,8 +102,8 @@ def _settle_conflicts(report: "Import", add: bool) -> None:
 
     held = open_conflicts(report)
     if add:
-        for start in range(0, len(held), CONFLICTS_A_BATCH):
-            add_separately(report.pk, held[start : start + CONFLICTS_A_BATCH])
+        for note_ids in in_batches(held, CONFLICTS_A_BATCH):
+            add_separately(report.pk, note_ids)
         report.refresh_from_db()
     elif held:
         for note in report.notes.filter(outcome="conflict").defer("record").iterator():

@@ -11,7 +11,7 @@ from itertools import pairwise, product
 from typing import TypeVar
 
 from corpus.people.names.mentions import Evidence, Mention
-from corpus.people.names.spelling import Name, fullness, natural_order
+from corpus.people.names.spelling import Name, fullness, natural_order, parse_name
 from corpus.people.names.variants import abbreviates
 
 T = TypeVar("T")
@@ -44,10 +44,16 @@ def grouped(items: Iterable[T], keys: Callable[[T], Iterable[Hashable]]) -> list
 
 
 def best_spelling(mentions: Iterable[Mention], as_written: bool = False) -> str:
-    """The fullest spelling, and among those the most used."""
+    """The fullest. Scripts join on a name `as_written`, so there the most used comes first."""
     shown = str if as_written else natural_order
     uses = Counter(shown(mention.author.name) for mention in mentions)
-    return max(uses, key=lambda text: (fullness(text), uses[text], len(text), text))
+
+    def merit(text: str) -> tuple:
+        if as_written:
+            return not parse_name(text).is_initials, uses[text], not text.isupper(), len(text), text
+        return fullness(text), uses[text], len(text), text
+
+    return max(uses, key=merit)
 
 
 class Resolver:
