@@ -15,6 +15,7 @@ from annotation.opinions import Opinions, opinions_on
 from annotation.peers import peer_use
 from annotation.texts import reading_of
 from corpus.access import fetch, signed_in
+from corpus.batches import in_batches
 from corpus.errors import InputError
 from corpus.models import Role
 from corpus.views.pages import paged, query_of, render_page
@@ -124,8 +125,8 @@ def next_dispute(request: HttpRequest, pk: int) -> HttpResponse:
     _, campaign = fetch_item(request, pk)
     later = visible_items(campaign, signed_in(request)).filter(pk__gt=pk).order_by("pk")
     ids = list(later.finished_by(2).values_list("pk", flat=True))
-    for start in range(0, len(ids), ITEMS_A_LOOK):
-        for opinions in opinions_on(later.filter(pk__in=ids[start : start + ITEMS_A_LOOK])):
+    for some in in_batches(ids, ITEMS_A_LOOK):
+        for opinions in opinions_on(later.filter(pk__in=some)):
             if any(dispute.ruling is None for dispute in opinions.disputes):
                 return redirect(opinions.item)
     return redirect("disputes", campaign.pk)

@@ -63,7 +63,8 @@ class NewCampaignForm(CampaignForm):
         super().__init__(collection, user, **options)
         invited = collection.memberships.filter(role=Role.ANNOTATOR).values_list("user", flat=True)
         annotators = list(invited) or [user.pk]
-        self.initial |= {
+        self.initial = {
+            **self.initial,
             "name": f"Round {collection.campaigns.count() + 1}",
             "annotators": annotators,
             "per_item": min(len(annotators), self.fields["per_item"].initial),

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import transaction
 
+from corpus.batches import in_batches
 from corpus.errors import InputError
 from corpus.models import Collection, User
 from groups.manage.membership import ROWS_A_WRITE, replace_members
@@ -54,8 +55,7 @@ def free_name(wanted: str, taken: set[str]) -> str:
 def known_members(collection: Collection, kind: str, member_ids: Iterable[int]) -> set[int]:
     ids, scope = sorted(set(member_ids)), Scope(collection, kind)
     rows = collection.people.current() if scope.of_people else collection.documents.all()
-    for start in range(0, len(ids), ROWS_A_WRITE):
-        some = ids[start : start + ROWS_A_WRITE]
+    for some in in_batches(ids, ROWS_A_WRITE):
         if unknown := set(some) - set(rows.filter(pk__in=some).values_list("pk", flat=True)):
             raise InputError(f"This collection has no {kind} with the id {min(unknown)}.")
     return set(ids)

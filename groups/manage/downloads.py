@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from django.http.response import HttpResponseBase
 
+from corpus.batches import in_batches
 from corpus.errors import InputError
 from corpus.views.downloads import csv_download
 from groups.manage.heat_map import heat_rows
@@ -38,16 +39,15 @@ def is_stored(peers: PeerSet, settings: GroupSettings) -> bool:
     return settings.top <= STORED_PHRASES and replace(settings, top=STORED_PHRASES) in stored
 
 
-def in_batches(peers: PeerSet) -> Iterator[dict[int, str]]:
+def named_members(peers: PeerSet) -> Iterator[dict[int, str]]:
     scope = peers.scope
     named = list(members_matching(scope, "", peers.group).values_list("pk", scope.label_field))
-    for start in range(0, len(named), MEMBERS_A_QUERY):
-        yield dict(named[start : start + MEMBERS_A_QUERY])
+    return map(dict, in_batches(named, MEMBERS_A_QUERY))
 
 
 def phrase_rows(peers: PeerSet, settings: GroupSettings) -> Iterator[Sequence[object]]:
     yield "group", "member", "rank", "phrase", "score", "peers using", "peers", "method", "note"
-    for labels in in_batches(peers):
+    for labels in named_members(peers):
         for pk, ranking in rankings_among(peers, list(labels), settings).items():
             for place, phrase in enumerate(ranking.keyphrases, 1):
                 found = phrase.phrase, round(phrase.score, 4), phrase.peers_using, phrase.peer_count
@@ -59,6 +59,6 @@ def phrase_rows(peers: PeerSet, settings: GroupSettings) -> Iterator[Sequence[ob
 def heat_map_rows(peers: PeerSet) -> Iterator[Sequence[object]]:
     themes = uniting(peers)
     yield "member", *(theme.phrase for theme in themes)
-    for labels in in_batches(peers):
+    for labels in named_members(peers):
         for pk, cells in heat_rows(peers.scope, list(labels), themes).items():
             yield labels[pk], *(cell.uses for cell in cells)

@@ -81,7 +81,11 @@ class FromTag(Way):
 class FromSearch(Way):
     label = "Search"
     lead = "All documents that hold every word, or their authors. The group follows later imports."
-    words = forms.CharField(max_length=500, widget=forms.TextInput(SHOWS_MATCHES))
+    words = forms.CharField(
+        max_length=500,
+        help_text='Quotes keep words together: "machine learning".',
+        widget=forms.TextInput(SHOWS_MATCHES),
+    )
     name = optional_name("the words")
 
     def make(self, **values: Any) -> str:

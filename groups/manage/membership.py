@@ -6,6 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from corpus.batches import in_batches
 from corpus.models import Authorship
 from corpus.people.finding import people_named
 from corpus.search import search_documents
@@ -42,9 +43,8 @@ def follow_rule(scope: Scope, group: Group) -> None:
 def replace_members(group: Group, member_ids: Iterable[int]) -> bool:
     """Writes only the difference, and says whether there was one. The group is locked or new."""
     wanted, present = set(member_ids), set(group.member_ids)
-    gone = sorted(present - wanted)
-    for start in range(0, len(gone), ROWS_A_WRITE):
-        leaving = {f"{group.kind}__in": gone[start : start + ROWS_A_WRITE]}
+    for gone in in_batches(sorted(present - wanted), ROWS_A_WRITE):
+        leaving = {f"{group.kind}__in": gone}
         group.members.filter(**leaving).delete()
         group.rankings.filter(**leaving).delete()
     rows = (GroupMember(group=group, **{f"{group.kind}_id": pk}) for pk in sorted(wanted - present))

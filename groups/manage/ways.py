@@ -31,7 +31,9 @@ def group_by_rule(scope: Scope, name: str, origin: Origin, rule: str, user: User
     if not (ids := list(members_by_rule(scope, origin, rule).values_list("pk", flat=True))):
         raise InputError(f"The {origin} “{rule}” finds no {scope.kind}.")
     fields: dict[str, Any] = {"origin": origin, "rule": rule, "follows_rule": True}
-    return create_group(scope.collection, name or rule[:200], scope.kind, ids, user=user, **fields)
+    return create_group(
+        scope.collection, name or rule.replace('"', "")[:200], scope.kind, ids, user=user, **fields
+    )
 
 
 def group_from_nearest(

@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
 from corpus.access import fetch
+from corpus.batches import in_batches
 from corpus.documents import commonest_tags
 from corpus.models import Authorship, Collection, Person, Role
 from corpus.views.downloads import rows_download
@@ -66,8 +67,7 @@ def with_rankings(
 
 def csv_rows(scope: Scope, people: list[Person], group: Group | None) -> Iterator[list[object]]:
     yield ["person", "department", "phrases"]
-    for start in range(0, len(people), PEOPLE_A_QUERY):
-        some = people[start : start + PEOPLE_A_QUERY]
+    for some in in_batches(people, PEOPLE_A_QUERY):
         for person, ranking in with_rankings(scope, some, group, top=10):
             phrases = [phrase.phrase for phrase in ranking.keyphrases] if ranking else []
             yield [person.name, person.department, "; ".join(phrases)]

@@ -53,6 +53,7 @@ def start_campaign(page, collection, kind):
     page.get_by_label("Name", exact=True).fill(f"By {kind}")
     for box in ["anna", "ben"] + ["Computing"] * (kind == "member"):
         page.get_by_label(box, exact=True).check()
+    page.get_by_text("other options").click()
     page.get_by_label("without suggestions").fill("0")
     press_and_go(page, "Enter")
     return collection.campaigns.get(kind=kind)

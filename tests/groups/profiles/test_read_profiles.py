@@ -69,7 +69,7 @@ def test_switching_peers_and_correcting_in_a_browser(browse, amara, collection, 
     expect(page.get_by_text("1 person")).to_be_visible()
     page.get_by_role("link", name="Amara Okonjo").click()
     page.get_by_label("Among", exact=True).select_option("nearest")
-    expect(page.get_by_text("among: Nearest peers")).to_be_visible()
+    expect(page.get_by_text("Peers: Nearest peers")).to_be_visible()
 
     first = page.get_by_label("Distinctive phrases").get_by_role("listitem").first
     first.locator("summary").click()
@@ -77,7 +77,7 @@ def test_switching_peers_and_correcting_in_a_browser(browse, amara, collection, 
     first.get_by_role("textbox").fill("Rivers")
     first.get_by_role("button", name="Reword").click()
     expect(first.locator(".phrase")).to_have_text("Rivers")
-    expect(page.get_by_text("among: Nearest peers")).to_be_visible()
+    expect(page.get_by_text("Peers: Nearest peers")).to_be_visible()
 
     page.get_by_role("link", name="Pick peers by hand").click()
     page.get_by_label("Add Lucas Verhoef").click()

@@ -8,6 +8,7 @@ def test_a_curator_picks_members_and_sees_what_unites_them(browse, catalogue, co
     page = browse(curator)
     page.goto(reverse("groups", args=[collection.pk]))
     page.get_by_role("link", name="New group").click()
+    page.get_by_role("link", name="Pick", exact=True).click()
     page.get_by_label("Name").fill("Selling")
     page.get_by_role("button", name="Go on to the members").click()
     page.get_by_role("button", name="Add Machine Learning: Clustering").click()
