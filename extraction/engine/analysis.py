@@ -86,8 +86,11 @@ class Analysis:
 
 
 def analyse(record: Record, language: str = "", stop_phrases: Sequence[str] = ()) -> Analysis:
+    return analyse_document(Document(record, language, stop_phrases))
+
+
+def analyse_document(document: Document) -> Analysis:
     """A text in an unsupported language has no candidates."""
-    document = Document(record, language, stop_phrases)
     tokens, candidates, scored = document.tokens, document.candidates, score(document)
     order = np.argsort(-scored.logits, kind="stable")
     occurrences = np.argsort(np.argsort(order)[candidates.owners], kind="stable")

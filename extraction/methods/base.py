@@ -54,19 +54,22 @@ class Method:
 
     def extractor(
         self, settings: Settings = DEFAULTS, model: bytes | None = None
-    ) -> Callable[[Record], Result]:
-        """Loads the model once. A record that the function refuses does not affect the next."""
+    ) -> Callable[[Record | Document], Result]:
+        """Loads the model once. A record that the function refuses does not affect the next.
+
+        A ready `Document` keeps its own language and stop phrases, so give it those of `settings`.
+        """
         if model is None and self.needs_fit(settings):
             raise InputError(f"{self.label} has to be fitted on a collection first.")
         rank: Rank = self.code.prepare(settings, model)
         provenance = self.provenance(settings, model)
 
-        def extract(record: Record) -> Result:
-            document = _document(record, settings)
+        def extract(text: Record | Document) -> Result:
+            document = text if isinstance(text, Document) else _document(text, settings)
             notice = _obstacle(document)
             keyphrases = [] if notice else rank(document)
             notice = notice or ("" if keyphrases else NO_PHRASES)
-            return Result(record.id, document.language, keyphrases, notice, provenance)
+            return Result(document.id, document.language, keyphrases, notice, provenance)
 
         return extract
 

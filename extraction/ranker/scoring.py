@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,5 +71,11 @@ def shipped_model() -> Model:
     return Model(Statistics.load(STATISTICS_FILE), Network.load(NETWORK_FILE))
 
 
+_scored: WeakKeyDictionary[Document, Scored] = WeakKeyDictionary()
+
+
 def score(document: Document) -> Scored:
-    return shipped_model().score(document)
+    """Remembered while the document lives, so that its list and its analysis share the work."""
+    if document not in _scored:
+        _scored[document] = shipped_model().score(document)
+    return _scored[document]

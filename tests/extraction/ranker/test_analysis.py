@@ -2,8 +2,11 @@ import numpy as np
 import pytest
 
 from corpus.readers.record import Record
-from extraction.engine.analysis import Analysis, StaleAnalysis, analyse
+from extraction.engine.analysis import Analysis, StaleAnalysis, analyse, analyse_document
+from extraction.engine.document import Document
+from extraction.methods import METHODS
 from extraction.ranker.card import FEATURES
+from extraction.ranker.scoring import score
 from extraction.text.keys import phrase_key
 
 RECORD = Record(
@@ -43,3 +46,11 @@ def test_a_text_without_phrases_is_stored_too(text):
 def test_an_analysis_by_another_version_is_refused():
     with pytest.raises(StaleAnalysis):
         Analysis.from_bytes(b"0" + analyse(RECORD).to_bytes())
+
+
+def test_one_document_serves_the_list_and_the_analysis():
+    document, extract = Document(RECORD), METHODS["ranker"].extractor()
+    scored = score(document)
+    assert extract(document) == extract(RECORD)
+    assert analyse_document(document).to_bytes() == analyse(RECORD).to_bytes()
+    assert score(document) is scored
