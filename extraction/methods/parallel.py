@@ -5,9 +5,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from functools import cache, partial
-from itertools import islice
 from multiprocessing import get_context
 
+from corpus.batches import in_batches
 from corpus.readers.record import Record
 from extraction.methods import Method, Result, Settings, get_method
 
@@ -29,14 +29,13 @@ def extract_in_parallel(
     method: Method, records: Iterable[Record], settings: Settings, model: bytes | None, jobs: int
 ) -> Iterator[Result]:
     """Reads only a few batches ahead, so memory does not grow with the input."""
-    remaining = iter(records)
     pending: deque[Future[list[Result]]] = deque()
     # A forked child can hang on the thread pools that numerical libraries have started.
     pool = ProcessPoolExecutor(
         jobs, get_context("spawn"), _start_worker, (method.name, settings, model)
     )
     try:
-        while batch := list(islice(remaining, BATCH)):
+        for batch in in_batches(records, BATCH):
             pending.append(pool.submit(_extract_batch, batch))
             if len(pending) > 2 * jobs:
                 yield from pending.popleft().result()

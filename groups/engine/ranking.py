@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from corpus.batches import in_batches
 from corpus.errors import InputError
 from groups.engine.member import Member
 from groups.engine.peers import Peers
@@ -55,8 +56,8 @@ def scored(
         raise InputError(
             f"{method.label} needs the collection's {method.needs} to be trained first"
         )
-    for start in range(0, len(members), MEMBERS_AT_ONCE):
-        standings = standings_among(peers, members[start : start + MEMBERS_AT_ONCE], background)
+    for batch in in_batches(members, MEMBERS_AT_ONCE):
+        standings = standings_among(peers, batch, background)
         yield from zip(
             standings, method.module.score(standings, peers, background, settings), strict=True
         )

@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from corpus.batches import in_batches
 from groups.engine.candidates import usual_spelling
 from groups.engine.member import Member
 from groups.engine.peers import Peers
@@ -54,8 +55,7 @@ def themes(
     totals: Counter[str] = Counter()
     holders = defaultdict(list)
     acronyms: dict[str, str] = {}
-    for start in range(0, len(sample), MEMBERS_AT_ONCE):
-        batch = sample[start : start + MEMBERS_AT_ONCE]
+    for batch in in_batches(sample, MEMBERS_AT_ONCE):
         for member, centrality in zip(batch, background.centralities(batch), strict=True):
             candidates = member.candidates
             acronyms |= candidates.acronyms
