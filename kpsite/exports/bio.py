@@ -27,11 +27,12 @@ def tagged_text(text: str, phrases: Iterable[str], language: str) -> Iterator[st
     """A token a line, punctuation included, and an empty line after each sentence."""
     matcher, end = Matcher(text, language), 0
     tokens = matcher.tokens
+    opens_sentence = (tokens.gaps >= Gap.SENTENCE).tolist()
     yield "-DOCSTART-\tO\n\n"
     for place, tag in enumerate(word_tags(matcher, phrases)):
         start, stop = tokens.span(place, place + 1)
         gap, end = text[end:start], stop
-        if place and tag != "I" and tokens.gaps[place] >= Gap.SENTENCE:
+        if place and tag != "I" and opens_sentence[place]:
             # An opening quote or bracket, which touches this word, starts the new sentence.
             closing, _, gap = re.sub(r"\s", " ", gap).rpartition(" ")
             yield _lines(closing, "O") + "\n"
