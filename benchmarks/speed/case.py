@@ -77,7 +77,7 @@ class Use:
         process = psutil.Process(self.python.submit(os.getpid).result())
         found, timing = timed(lambda: self.python.submit(function, *arguments).result(), [process])
         expect_filled(found, results)
-        return timing
+        return timing._replace(rise_mb=None)
 
 
 def expect_filled(results: list[Any], count: int) -> None:

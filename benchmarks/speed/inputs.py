@@ -101,10 +101,10 @@ ABSTRACTS = Input("ACL abstracts", 100, lambda size: lines_of(acl(), size))
 PAPERS = Input("NIPS papers", 100, lambda size: lines_of(nips(), size))
 AUTHORED = Input(
     "ACL abstracts with authors",
-    1000,
+    500,
     lambda size: lines_of(acl(), size, "authors", "year", "tags"),
 )
-LABELLED = Input("CiteULike papers with labels", 180, labelled_papers)
+LABELLED = Input("CiteULike papers with labels", 120, labelled_papers)
 BIBTEX = Input("BibTeX entries", 1000, references, ".bib")
 COURSES = Input("courses in CSV", 1000, courses, ".csv")
 PDFS = Input("PDFs in a ZIP", 20, pdfs, ".zip")

@@ -48,8 +48,13 @@ def usual(time_once: Callable[[], Timing], plan: Plan) -> Timing:
         if not plan.tail and sum(each.seconds for each in timings) > REPEATING_SECONDS:
             break
         timings.append(time_once())
-    seconds, megabytes = zip(*timings, strict=True)
-    return Timing(float(np.percentile(seconds, 95 if plan.tail else 50)), max(megabytes))
+    seconds = np.percentile([each.seconds for each in timings], 95 if plan.tail else 50)
+    return Timing(float(seconds), *most_memory(timings))
+
+
+def most_memory(timings: list[Timing]) -> tuple[float, float | None]:
+    rises = [each.rise_mb for each in timings if each.rise_mb is not None]
+    return max(each.peak_mb for each in timings), max(rises, default=None)
 
 
 @cache

@@ -13,6 +13,7 @@ from django.db.models import Q
 from benchmarks.common import KPSITE
 from benchmarks.sites import Site, Visitor, family_of, wait_until
 from benchmarks.speed.timing import Timing, expect, timed
+from corpus.jobs.control import cancel_job
 from corpus.models import Job, State, User
 from kpsite.api.tokens import issue_token
 
@@ -71,8 +72,13 @@ class ServedSite:
         """The address that the form leads to. One that is shown again was refused."""
         return succeeded(self.visitor.post(path, files, **values), 302).headers["Location"]
 
-    def finish_jobs(self) -> None:
-        wait_until(lambda: not Job.objects.active().exists(), LONGEST_JOB_SECONDS, POLLING_SECONDS)
+    def finish_jobs(self, **which: object) -> None:
+        active = Job.objects.active().filter(**which)
+        wait_until(lambda: not active.exists(), LONGEST_JOB_SECONDS, POLLING_SECONDS)
+
+    def cancel_jobs(self) -> None:
+        while job := Job.objects.active().first():
+            cancel_job(job.pk)
 
     def time_answer(self, ask: Callable[[], Any], is_right: Callable[[Any], object]) -> Timing:
         answer, timing = timed(ask, [self.web])
@@ -92,12 +98,15 @@ class ServedSite:
     def time_post(self, path: str, holds: str, **body: Any) -> Timing:
         return self.time_answer(lambda: self.post(path, **body), lambda answer: answer[holds])
 
-    def time_jobs(self, start: Callable[[], object]) -> Timing:
-        """From the request until every job that it sets going, directly or not, has ended."""
+    def time_jobs(self, start: Callable[[], object], **which: object) -> Timing:
+        """From the request until every job that it sets going, directly or not, has ended.
+
+        `which` narrows the jobs that are waited for.
+        """
         self.finish_jobs()
         last = Job.objects.order_by("pk").last()
-        _, timing = timed(lambda: (start(), self.finish_jobs()), family_of(self.web))
-        jobs = Job.objects.filter(pk__gt=last.pk if last else 0)
+        _, timing = timed(lambda: (start(), self.finish_jobs(**which)), family_of(self.web))
+        jobs = Job.objects.filter(pk__gt=last.pk if last else 0, **which)
         expect(jobs.exists(), "no job was started")
         failed = jobs.filter(~Q(state=State.DONE) | Q(failed__gt=0)).first()
         expect(not failed, f"the job “{failed}” failed: {failed and failed.error}")

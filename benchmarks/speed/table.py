@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.case import Case
-from benchmarks.speed.measuring import GROWTH, Plan, Row, measure_row
+from benchmarks.speed.measuring import GROWTH, Plan, Row, measure_row, most_memory
 
 LABELS = ("Feature", "Interface", "Input: small, large")
-FIGURES = ("First use", "Small", "Large", "Growth", "Peak MB")
+FIGURES = ("First use", "Small", "Large", "Growth", "Peak MB (rise)")
 PEERS = "Peer on the large input (our share of its time)"
 
 
@@ -20,6 +20,7 @@ def duration(seconds: float) -> str:
 
 def cells_of(row: Row) -> list[str]:
     case, small, large = row.case, row.small, row.large
+    peak, rise = most_memory([row.first, small, large or small])
     peers = (
         f"{peer} {duration(seconds)} ({large.seconds / seconds:.3f})"
         for peer, seconds in row.peer_seconds.items()
@@ -31,7 +32,7 @@ def cells_of(row: Row) -> list[str]:
         duration(small.seconds),
         duration(large.seconds) if large else "",
         f"{large.seconds / small.seconds:.1f}" if large else "",
-        f"{max(row.first.peak_mb, (large or small).peak_mb):.0f}",
+        f"{peak:.0f}" if rise is None else f"{peak:.0f} (+{rise:.0f})",
         "; ".join(peers),
     ]
 

@@ -15,6 +15,8 @@ SAMPLING_SECONDS = 0.05
 class Timing(NamedTuple):
     seconds: float
     peak_mb: float
+    rise_mb: float | None = None
+    """For a process that was there before, and holds what earlier work left in it."""
 
 
 class WrongAnswer(Exception):
@@ -34,13 +36,14 @@ def resident_mb(process: psutil.Process) -> float:
 
 def timed(action: Callable[[], T], processes: Iterable[psutil.Process]) -> tuple[T, Timing]:
     """Other processes do the work. The memory is that of the largest of them."""
-    watched, samples, done = list(processes), [], threading.Event()
+    samples, done = {each: [resident_mb(each)] for each in processes}, threading.Event()
 
     def sample() -> None:
         is_last = False
         while not is_last:
             is_last = done.wait(SAMPLING_SECONDS)
-            samples.extend(map(resident_mb, watched))
+            for process, own in samples.items():
+                own.append(resident_mb(process))
 
     sampler = threading.Thread(target=sample)
     sampler.start()
@@ -51,4 +54,5 @@ def timed(action: Callable[[], T], processes: Iterable[psutil.Process]) -> tuple
     finally:
         done.set()
         sampler.join()
-    return result, Timing(seconds, max(samples))
+    rise = max(max(own) - own[0] for own in samples.values())
+    return result, Timing(seconds, max(map(max, samples.values())), rise)

@@ -32,13 +32,17 @@ class Comparison(NamedTuple):
         return use.site.time_answer(lambda: self.ask(use, query), self.first_phrase)
 
 
+def first_of_fit(fit: Any) -> str:
+    """Beside a co-author, a member may have no phrase to itself."""
+    phrases = [each["phrase"] for each in fit["only"] + fit["shared"]]
+    return (phrases or fit["overlaps"][0]["phrases"])[0]
+
+
 COMPARISONS = [
     Comparison(
         "Compare across two groups", "compare", "across", 2, lambda a: a["shifts"][0]["phrase"]
     ),
-    Comparison(
-        "Compare within a group", "compare_within", "within", 1, lambda a: a["only"][0]["phrase"]
-    ),
+    Comparison("Compare within a group", "compare_within", "within", 1, first_of_fit),
     Comparison(
         "Compare two groups",
         "compare_between",

@@ -59,14 +59,18 @@ def time_reading_call(use: Use) -> Timing:
     return use.site.time_get(f"/reports/{report_of(use)}", holds="leaderboard")
 
 
-def time_lesson(use: Use) -> Timing:
+def time_lesson(use: Use, interface: str) -> Timing:
     """What is adopted is rolled back, so that each lesson starts from the shipped ranker."""
-    site, form = use.site, page_of(use, "lessons")
-    timing = site.time_jobs(lambda: site.submit(form, gold="supplied"))
+    site, form, path = use.site, page_of(use, "lessons"), f"{api_of(use)}/lessons"
+    starts = {
+        "page": lambda: site.submit(form, gold="supplied"),
+        "API": lambda: site.post(path, gold="supplied"),
+    }
+    timing = site.time_jobs(starts[interface])
     lesson = collection_of(use).lessons.latest("pk")
     expect(lesson.trials, "the lesson tried nothing")
     if lesson.has_model:
-        site.submit(address("lesson_use", lesson.pk))
+        site.post(f"/lessons/{lesson.pk}/roll-back")
         site.finish_jobs()
     return timing
 
@@ -77,5 +81,6 @@ CASES = [
     Case("Score two methods", "API", LABELLED, lambda u: time_report(u, "API")),
     Case("Read a report", "page", LABELLED, time_reading_page),
     Case("Read a report", "API", LABELLED, time_reading_call),
-    Case("Learn from gold", "page", LABELLED, time_lesson),
+    Case("Learn from gold", "page", LABELLED, lambda u: time_lesson(u, "page")),
+    Case("Learn from gold", "API", LABELLED, lambda u: time_lesson(u, "API")),
 ]

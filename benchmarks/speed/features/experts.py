@@ -10,7 +10,7 @@ from benchmarks.speed.inputs import AUTHORED, queries
 from benchmarks.speed.timing import Timing
 
 # The command keeps no vectors, so it encodes every paper each time.
-FEWER = replace(AUTHORED, large=200)
+FEWER = replace(AUTHORED, large=100)
 PHRASES = ("machine translation", "question answering", "low-resource parsing", "bias in BERT")
 TEXTS = {"a phrase": lambda: PHRASES, "an abstract": lambda: [q.abstract for q in queries()]}
 

@@ -5,8 +5,7 @@ from benchmarks.speed import calls
 from benchmarks.speed.case import Case, Use, expect_filled
 from benchmarks.speed.collections import address, api_of, collection_of, new_collection, page_of
 from benchmarks.speed.inputs import ABSTRACTS, PAPERS, TEXT
-from benchmarks.speed.timing import Timing, expect
-from extraction.models import Result
+from benchmarks.speed.timing import Timing
 
 YAKE, BOTH = ["YAKE"], ["YAKE", "KeyBERT"]
 
@@ -33,7 +32,7 @@ def time_paste(use: Use) -> Timing:
         {"title": paper["title"], "text": paper["body"]},
     )
     timing = site.time_jobs(lambda: site.submit(form, **fields))
-    expect(Result.objects.get(document__collection=collection).keyphrases, "no keyphrases")
+    expect_filled([r.keyphrases for r in collection.runs.get(is_default=True).results.all()], 1)
     return timing
 
 

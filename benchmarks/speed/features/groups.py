@@ -3,6 +3,7 @@
 import json
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from benchmarks.speed.case import Case, Use, expect_filled
 from benchmarks.speed.collections import address, api_of, collection_of, page_of
@@ -24,7 +25,7 @@ def time_contrast(use: Use, method: str = "contrast") -> Timing:
     return use.time_lines(*command, lines=use.size // DOCUMENTS_A_MEMBER, holding="keyphrases")
 
 
-def members_of(use: Use, group: int) -> list[dict]:
+def members_of(use: Use, group: int) -> list[dict[str, Any]]:
     return use.site.get(f"/groups/{group}/members")["items"]
 
 

@@ -11,6 +11,7 @@ from benchmarks.speed.case import Case, Use
 from benchmarks.speed.collections import api_of, expect_documents, page_of
 from benchmarks.speed.inputs import AUTHORED
 from benchmarks.speed.timing import Timing
+from corpus.documents import IMPORT_JOB
 from corpus.importing.uploads import ARCHIVE_SUFFIX
 from corpus.models import Collection
 
@@ -34,7 +35,9 @@ def time_upload(use: Use, interface: str) -> Timing:
         "page": lambda: site.submit(reverse("archive_restore"), files),
         "API": lambda: site.call("POST", "/archives", files=files),
     }
-    timing = site.time_jobs(uploads[interface])
+    timing = site.time_jobs(uploads[interface], key=IMPORT_JOB)
+    # What follows is the work that follows any import, which has its own row.
+    site.cancel_jobs()
     expect_documents(Collection.objects.latest("pk"), use)
     return timing
 
@@ -68,9 +71,14 @@ def time_restore(use: Use) -> Timing:
 CASES = [
     Case("Write an archive", "page", AUTHORED, lambda u: time_archiving(u, "page")),
     Case("Write an archive", "API", AUTHORED, lambda u: time_archiving(u, "API")),
-    Case("Restore an archive", "page", AUTHORED, lambda u: time_upload(u, "page")),
-    Case("Restore an archive", "API", AUTHORED, lambda u: time_upload(u, "API")),
-    Case("Restore an archive", "command", AUTHORED, lambda u: time_import(u, u.bench.new_home())),
+    Case("Restore an archive, until stored", "page", AUTHORED, lambda u: time_upload(u, "page")),
+    Case("Restore an archive, until stored", "API", AUTHORED, lambda u: time_upload(u, "API")),
+    Case(
+        "Restore an archive, until stored",
+        "command",
+        AUTHORED,
+        lambda u: time_import(u, u.bench.new_home()),
+    ),
     Case("Back up", "command", AUTHORED, lambda u: time_backup(u, u.folder / f"{u.turn}.zip")),
     Case("Restore a backup", "command", AUTHORED, time_restore),
 ]

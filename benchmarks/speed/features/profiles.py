@@ -1,4 +1,5 @@
 from functools import partial
+from typing import Any
 
 from benchmarks.speed.case import Case, Use
 from benchmarks.speed.collections import address, api_of, page_of
@@ -17,6 +18,11 @@ PEERS = {
 }
 
 
+def first_phrase(profile: Any) -> str:
+    """Among co-authors of all their papers, a person has only shared phrases."""
+    return (profile["distinctive"] or profile["shared"])[0]["phrase"]
+
+
 def time_directory_page(use: Use) -> Timing:
     def first_name() -> str:
         return use.site.get(f"{api_of(use)}/people")["items"][0]["name"]
@@ -30,16 +36,17 @@ def time_directory_call(use: Use) -> Timing:
 
 def time_profile_page(among: str, use: Use) -> Timing:
     person, peers = use.pick(people_of(use)), PEERS[among](use, "page")
-
-    def first_phrase() -> str:
-        return use.site.get(f"/people/{person}", peers=peers)["distinctive"][0]["phrase"]
-
-    return use.site.time_page(address("profile", person, peers=peers), first_phrase)
+    path = address("profile", person, peers=peers)
+    return use.site.time_page(
+        path, lambda: first_phrase(use.site.get(f"/people/{person}", peers=peers))
+    )
 
 
 def time_profile_call(among: str, use: Use) -> Timing:
     person, peers = use.pick(people_of(use)[::-1]), PEERS[among](use, "API")
-    return use.site.time_get(f"/people/{person}", holds="distinctive", peers=peers)
+    return use.site.time_answer(
+        lambda: use.site.get(f"/people/{person}", peers=peers), first_phrase
+    )
 
 
 CASES = [
