@@ -31,8 +31,8 @@ def search_box(context: template.Context, label: str, among: Any = True) -> dict
 @register.simple_block_tag(takes_context=True)
 def listing(context: template.Context, content: str, page: Any) -> str:
     """The `#rows` that a search box replaces: the content's list items, and their paging."""
-    values = {"items": content, "page": page, "request": context["request"]}
-    return render_to_string("components/listing.html", values)
+    with context.push(items=content, page=page):
+        return template.Engine.get_default().get_template("components/listing.html").render(context)
 
 
 @register.simple_tag

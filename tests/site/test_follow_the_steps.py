@@ -5,7 +5,9 @@ from django.urls import reverse
 
 from annotation.adjudication import rule_on
 from corpus.importing.uploads import ARCHIVE_SUFFIX
+from corpus.members import create_collection
 from corpus.models import Collection, Import, Role
+from corpus.views.pages import PAGE_SIZE
 from tests.annotation.helpers import annotation_of, campaign_of, judge
 from tests.evaluation.helpers import add_analysed, invented_records
 from tests.factories import make_document, make_user, run_jobs
@@ -101,3 +103,11 @@ def test_people_can_be_ordered_by_their_papers(collection, viewer, client_of):
 
     assert listed() == [("Ann Abel", 1), ("Zoe Young", 2)]
     assert listed(order="papers") == [("Zoe Young", 2), ("Ann Abel", 1)]
+
+
+def test_a_long_list_pages_and_keeps_its_search(manager, client_of):
+    for number in range(PAGE_SIZE + 1):
+        create_collection(manager, f"Tides {number}")
+    for headers in ({}, {"HX-Target": "rows"}):
+        page = client_of(manager).get(reverse("home"), {"q": "tides"}, headers=headers)
+        assert 'href="?q=tides&amp;page=2"' in page.text

@@ -32,7 +32,7 @@ def test_the_directory_filters_and_its_queries_do_not_grow(amara, collection, vi
     def names(**filters):
         with CaptureQueriesContext(connection) as queries:
             rows = client.get(url, filters).context["rows"]
-        return [person.name for person, _ in rows], len(queries)
+        return [person.name for person, *_ in rows], len(queries)
 
     names()  # The first visit also counts the tags.
     everyone, two = names(), names(since=2025, tag="Computing")
