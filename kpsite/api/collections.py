@@ -10,7 +10,7 @@ from corpus import events
 from corpus.access import access_of, collections_of, fetch, signed_in
 from corpus.members import create_collection
 from corpus.models import Collection, Role, User
-from corpus.views.collections import CollectionForm, SettingsForm
+from corpus.views.collections import SettingsForm
 from kpsite.api.common import Input, Page, Paging, delete_if_confirmed, page_of
 from kpsite.api.errors import cleaned
 
@@ -68,8 +68,8 @@ def list_collections(request: HttpRequest, paging: Query[Paging], q: str = "") -
 @router.post("/collections", response={201: CollectionOut})
 def add_collection(request: HttpRequest, body: CollectionIn) -> Any:
     """You become its manager."""
-    user = signed_in(request)
-    return Status(201, create_collection(user, **cleaned(CollectionForm(body.dict()))))
+    user, values = signed_in(request), cleaned(SettingsForm(body.dict()))
+    return Status(201, create_collection(user, values["name"], values["description"]))
 
 
 @router.get("/collections/{collection_id}", response=CollectionDetail)
