@@ -60,7 +60,8 @@ def test_a_wrong_answer_gets_no_time_and_the_other_rows_go_on():
 
 
 def test_real_commands_and_calls_are_measured(use):
-    assert min(*time_convert(use), *use.time_call(calls.read, use.file, results=2)) > 0
+    for timing in (time_convert(use), use.time_call(calls.read, use.file, results=2)):
+        assert timing.seconds > 0 and timing.peak_mb > 0
 
 
 def test_a_command_that_fails_or_prints_too_little_is_not_timed(use):
