@@ -24,9 +24,8 @@ from annotation.views.forms import (
     NewCampaignForm,
 )
 from corpus.access import access_of, fetch, signed_in
-from corpus.errors import InputError
 from corpus.models import Collection, Role
-from corpus.views.forms import posted
+from corpus.views.forms import posted, refusals_on
 from corpus.views.pages import confirm_deletion, paged, query_of, render_page
 
 
@@ -56,12 +55,10 @@ def new_campaign(request: HttpRequest, pk: int) -> HttpResponse:
         form = posted(DocumentCampaignForm, request, collection=collection, user=user)
     if form.is_valid():
         options = {name: form.cleaned_data[name] for name in (*NewCampaignForm.Meta.fields, "size")}
-        try:
+        with refusals_on(form):
             return redirect(
                 create_campaign(collection, user=user, **options, **form.chosen_items())
             )
-        except InputError as error:
-            form.add_error(None, str(error))
     return render(
         request, "annotation/new_campaign.html", {"form": form, "kinds": ItemKind.choices}
     )

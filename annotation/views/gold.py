@@ -15,9 +15,8 @@ from annotation.models import Campaign, GoldVersion, Item
 from annotation.opinions import opinions_on
 from annotation.views.forms import FreezeForm
 from corpus.access import fetch, signed_in
-from corpus.errors import InputError
 from corpus.models import Role
-from corpus.views.forms import posted
+from corpus.views.forms import posted, refusals_on
 from corpus.views.pages import confirm_deletion, paged, query_of, render_page
 
 
@@ -32,10 +31,8 @@ def campaign_gold(request: HttpRequest, pk: int) -> HttpResponse:
     versions = campaign.versions.annotate(size=Count("entries")).order_by("-pk")
     form = posted(FreezeForm, request, initial={"name": f"{campaign} v{len(versions) + 1}"})
     if form.is_valid():
-        try:
+        with refusals_on(form):
             return redirect(freeze(campaign, user=signed_in(request), **form.cleaned_data))
-        except InputError as error:
-            form.add_error(None, str(error))
     complete = campaign.items.complete().count()
     begun = campaign.items.finished_by(1).count()
     if begun == complete:

@@ -13,7 +13,7 @@ from corpus.importing.uploads import as_sources
 from corpus.models import Collection, Document, Import, ImportNote, Outcome, Role
 from corpus.readers.formats import holds_records
 from corpus.templatetags.components import counted
-from corpus.views.forms import posted
+from corpus.views.forms import posted, refusals_on
 from corpus.views.pages import paged, query_of, render_page
 
 NOTED = (Outcome.CONFLICT, Outcome.REFUSED, Outcome.CHANGED)
@@ -34,8 +34,13 @@ def new_import(request: HttpRequest, pk: int) -> HttpResponse:
 def paste(request: HttpRequest, pk: int) -> HttpResponse:
     collection = fetch(request, Collection, pk, Role.CURATOR)
     form = posted(PasteForm, request)
-    if not form.is_valid():
-        return render(request, "corpus/imports/paste.html", {"form": form})
+    if form.is_valid():
+        with refusals_on(form):
+            return add_pasted(request, collection, form)
+    return render(request, "corpus/imports/paste.html", {"form": form})
+
+
+def add_pasted(request: HttpRequest, collection: Collection, form: PasteForm) -> HttpResponse:
     if holds_records(text := form.cleaned_data["text"]):
         file = SimpleUploadedFile("pasted.txt", text.encode())
         return redirect(stages.begin_import(collection, [file], signed_in(request)))

@@ -1,8 +1,12 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest
+
+from corpus.errors import InputError
 
 F = TypeVar("F", bound=forms.BaseForm)
 
@@ -16,6 +20,15 @@ def posted(form_class: type[F], request: HttpRequest, **options: Any) -> F:
     if request.method == "POST":
         return form_class(data=request.POST, files=request.FILES, **options)
     return form_class(**options)
+
+
+@contextmanager
+def refusals_on(form: forms.BaseForm, field: str | None = None) -> Iterator[None]:
+    """Bad input becomes an error of the form, which is shown again with all that was typed."""
+    try:
+        yield
+    except InputError as error:
+        form.add_error(field, str(error))
 
 
 class TextArea(forms.CharField):

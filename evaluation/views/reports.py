@@ -8,11 +8,10 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from corpus.access import access_of, fetch, signed_in
-from corpus.errors import InputError
 from corpus.models import Collection, Role, User
 from corpus.readers.source import Source
 from corpus.templatetags.components import counted
-from corpus.views.forms import posted
+from corpus.views.forms import posted, refusals_on
 from corpus.views.pages import confirm_deletion, paged, query_of, render_page
 from evaluation.gold.sources import sources_in
 from evaluation.models import Report, Upload
@@ -31,10 +30,8 @@ def reports(request: HttpRequest, pk: int) -> HttpResponse:
         options = {"asked": request.GET.get("gold", ""), "may_run": access_of(request).manage}
         form = posted(ReportForm, request, collection=collection, sources=sources, **options)
         if form.is_valid():
-            try:
+            with refusals_on(form):
                 return redirect(start_from(request, collection, form))
-            except InputError as error:
-                form.add_error(None, str(error))
     found = collection.reports.filter(gold_label__icontains=query_of(request))
     page = paged(request, found.select_related("job"), 10)
     context = {

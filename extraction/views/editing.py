@@ -15,7 +15,7 @@ from corpus.documents import delete_document, edit_document
 from corpus.models import Document, Role
 from corpus.readers.limits import DOCUMENT_CHARACTERS
 from corpus.readers.record import Author
-from corpus.views.forms import Lines, TextArea, posted
+from corpus.views.forms import Lines, TextArea, posted, refusals_on
 from corpus.views.pages import confirm_deletion
 from extraction.text.languages import LANGUAGES
 
@@ -72,9 +72,10 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     blinded = is_blinded(request.user, document)
     form = posted(DocumentForm, request, document=document, blinded=blinded)
     if form.is_valid():
-        edit_document(pk, form.changes())
-        messages.success(request, "Saved. Importing this document again keeps your changes.")
-        return redirect(document)
+        with refusals_on(form):
+            edit_document(pk, form.changes())
+            messages.success(request, "Saved. Importing this document again keeps your changes.")
+            return redirect(document)
     return render(request, "extraction/document_edit.html", {"document": document, "form": form})
 
 

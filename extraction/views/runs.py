@@ -10,9 +10,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from corpus.access import fetch, signed_in
-from corpus.errors import InputError
 from corpus.models import Collection, Role
-from corpus.views.forms import posted
+from corpus.views.forms import posted, refusals_on
 from corpus.views.pages import confirm_deletion, paged, query_of, render_page
 from extraction.methods import METHODS, Settings, get_method
 from extraction.methods.base import COMMON_OPTIONS
@@ -56,7 +55,7 @@ def new_run(request: HttpRequest, pk: int) -> HttpResponse:
     form = posted(RunForm, request, method=method.name)
     if form.is_valid():
         vectors = form.cleaned_data.pop("vectors_file", None)
-        try:
+        with refusals_on(form):
             settings = Settings.from_dict(
                 form.cleaned_data | ({"vectors": "file"} if vectors else {})
             )
@@ -64,8 +63,6 @@ def new_run(request: HttpRequest, pk: int) -> HttpResponse:
             return redirect(
                 start_run(collection, method.name, settings, user=user, vectors=vectors)
             )
-        except InputError as error:
-            form.add_error(None, str(error))
     context = {"form": form, "heading": method.label, "lead": method.summary, "action": "Start"}
     context["section"] = "runs"
     return render(request, "components/form_page.html", context)

@@ -7,7 +7,7 @@ from django.urls import reverse
 from corpus.access import fetch
 from corpus.errors import InputError
 from corpus.models import Collection, Role
-from corpus.views.forms import posted
+from corpus.views.forms import posted, refusals_on
 from corpus.views.pages import confirm_deletion, paged, paged_matches, query_of, render_page
 from groups.manage.changes import add_members, remove_members, rename_group
 from groups.manage.forms import WAYS
@@ -30,10 +30,8 @@ def group_new(request: HttpRequest, pk: int) -> HttpResponse:
     options = {"scope": scope, "initial": {"member": member and member.pk}}
     form = posted(WAYS[way], request, asker=request, **options)
     if form.is_valid():
-        try:
+        with refusals_on(form):
             return redirect(form.make(**form.cleaned_data))
-        except InputError as error:
-            form.add_error(None, str(error))
     context = {"form": form, "way": way, "ways": {name: each.label for name, each in WAYS.items()}}
     context |= {"scope": scope, "kinds": Kind.choices, "member": member}
     if way == "nearest" and not member:

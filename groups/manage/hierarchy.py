@@ -16,7 +16,7 @@ from corpus.errors import InputError
 from corpus.models import Collection, Role, User
 from corpus.readers.source import Source
 from corpus.views.downloads import csv_download, svg_download
-from corpus.views.forms import posted
+from corpus.views.forms import posted, refusals_on
 from corpus.views.pages import paged, query_of, render_page
 from groups.hierarchy.readers import read_hierarchy
 from groups.hierarchy.report import Pair, Report
@@ -118,11 +118,9 @@ def hierarchy_page(request: HttpRequest, pk: int) -> HttpResponseBase:
     inputs = stored or Hierarchy(collection=collection)
     form = posted(InputsForm, request, inputs=inputs)
     if form.is_valid():
-        try:
+        with refusals_on(form, "topics"):
             retrain(inputs, form.cleaned_data, signed_in(request))
             return redirect("hierarchy", pk)
-        except InputError as error:
-            form.add_error("topics", str(error))
     context = {"inputs": inputs, "form": form, "model": model, "fewest": FEWEST_DOCUMENTS}
     context |= report_context(request, report) if report else {}
     return render_page(request, "groups/hierarchy.html", context)

@@ -5,11 +5,10 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from corpus.access import blinded_documents, fetch, signed_in
-from corpus.errors import InputError
 from corpus.importing.uploads import ARCHIVE_SUFFIX
 from corpus.models import Collection, Role, User
 from corpus.views.downloads import download
-from corpus.views.forms import posted
+from corpus.views.forms import posted, refusals_on
 from groups.store.scope import as_id
 from kpsite.archive.accounts import hand_over, stand_ins_in
 from kpsite.archive.uploading import start_restoring
@@ -36,10 +35,8 @@ def export_archive(request: HttpRequest, pk: int) -> StreamingHttpResponse:
 def restore_archive(request: HttpRequest) -> HttpResponse:
     user, form = signed_in(request), posted(ArchiveForm, request)
     if form.is_valid():
-        try:
+        with refusals_on(form, "archive"):
             return redirect(start_restoring(form.cleaned_data["archive"], user))
-        except InputError as error:
-            form.add_error("archive", str(error))
     context = {
         "form": form,
         "heading": "Restore an archive",
