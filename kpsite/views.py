@@ -10,6 +10,7 @@ from corpus.access import access_of, collections_of, fetch, signed_in
 from corpus.models import Collection, Document, Role, User, Worker
 from corpus.views.pages import paged, query_of, render_page
 from extraction.models import Phrase
+from kpsite.archive.accounts import stand_ins_in
 from kpsite.demo import examples_in
 
 PHRASES_SHOWN = 18
@@ -44,6 +45,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
             "report": collection.reports.exists(),
             "groups": collection.groups.count() > 1,
         },
+        "has_stand_ins": stand_ins_in(collection).exists,
         "jobs": collection.jobs.active().order_by("pk")[:4],
         "campaigns": awaiting(signed_in(request), collection),
     }

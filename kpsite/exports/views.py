@@ -8,7 +8,6 @@ from corpus.access import access_of, blinded_documents, fetch
 from corpus.errors import InputError
 from corpus.models import Collection, Role
 from groups.store.scope import as_id
-from kpsite.archive.accounts import stand_ins_in
 from kpsite.exports.documents import WRITERS, export_documents
 from kpsite.exports.gold import export_gold
 from kpsite.exports.keyphrases import export_keyphrases
@@ -31,7 +30,6 @@ def exports(request: HttpRequest, pk: int) -> HttpResponse:
         "groups": collection.groups.only("name", "collection"),
         "has_people": collection.people.listed().exists(),
         "blinded": blinded_documents(request.user, collection).count(),
-        "has_stand_ins": stand_ins_in(collection).exists,
         "is_busy": collection.jobs.active().exists(),
     }
     return render(request, "kpsite/exports.html", context)
