@@ -113,3 +113,8 @@ def opinions_on(items: QuerySet[Item]) -> list[Opinions]:
             by_name = {name: decisions[each.pk] for name, each in _by_name(own).items()}
             found.append(Opinions(item, item.external_id or "", own, by_name, rulings[item.pk]))
     return found
+
+
+def opinions_in_order(item_ids: list[int]) -> list[Opinions]:
+    found = opinions_on(Item.objects.filter(pk__in=item_ids))
+    return sorted(found, key=lambda opinions: item_ids.index(opinions.item.pk))

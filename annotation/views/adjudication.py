@@ -9,45 +9,41 @@ from django.views.decorators.http import require_POST
 
 from annotation.adjudication import rule_on
 from annotation.blinding import visible_items
+from annotation.disputes import between, disputes_in, unruled
 from annotation.engine.merging import Choice
 from annotation.models import Campaign, Item, MergeRule
-from annotation.opinions import Opinions, opinions_on
+from annotation.opinions import Opinions, opinions_in_order, opinions_on
 from annotation.peers import peer_use
 from annotation.texts import reading_of
 from corpus.access import fetch, signed_in
-from corpus.batches import in_batches
 from corpus.errors import InputError
 from corpus.models import Role
 from corpus.views.pages import paged, query_of, render_page
 
-ITEMS_A_LOOK = 20
 RULINGS = {"keep": True, "drop": False, "": None}
 
 
 def disputes_between(opinions: Opinions, pair: list[str]) -> list[Choice]:
-    """All the item's disputes or, given two annotators, those on which they differ."""
-    if not pair:
-        return opinions.disputes
-    if not set(pair) <= set(opinions.decisions):
-        return []
-    return [each for each in opinions.disputes if len(set(pair) & set(each.chosen_by)) == 1]
+    return between(pair, opinions.decisions, opinions.disputes)
 
 
 def disputes(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = fetch(request, Campaign, pk, Role.CURATOR)
     items, pair = visible_items(campaign, signed_in(request)), request.GET.getlist("pair")[:2]
-    rows = [
-        (opinions.item, found, sum(each.ruling is None for each in found))
-        for opinions in opinions_on(items.filter(label__icontains=query_of(request)))
-        if (found := disputes_between(opinions, pair))
+    found = disputes_in(campaign, items.filter(label__icontains=query_of(request)), pair)
+    unsettled = [item_id for item_id, each in found.items() if unruled(each)]
+    page = paged(request, list(dict.fromkeys([*unsettled, *found])))
+    page.object_list = [
+        (opinions.item, shown := disputes_between(opinions, pair), unruled(shown))
+        for opinions in opinions_in_order(list(page))
     ]
     context = {
         "campaign": campaign,
         "hidden": campaign.items.count() - items.count(),
         "pair": pair,
-        "unsettled": next((item for item, _, unruled in rows if unruled), None),
+        "unsettled": Item.objects.filter(pk__in=unsettled[:1]).first(),
         "rules": MergeRule.choices,
-        "page": paged(request, sorted(rows, key=lambda row: not row[2])),
+        "page": page,
     }
     return render_page(request, "annotation/disputes.html", context)
 
@@ -123,10 +119,8 @@ def rows_for(opinions: Opinions, choices: list[Choice], rule: str) -> list[dict[
 
 def next_dispute(request: HttpRequest, pk: int) -> HttpResponse:
     _, campaign = fetch_item(request, pk)
-    later = visible_items(campaign, signed_in(request)).filter(pk__gt=pk).order_by("pk")
-    ids = list(later.finished_by(2).values_list("pk", flat=True))
-    for some in in_batches(ids, ITEMS_A_LOOK):
-        for opinions in opinions_on(later.filter(pk__in=some)):
-            if any(dispute.ruling is None for dispute in opinions.disputes):
-                return redirect(opinions.item)
+    later = visible_items(campaign, signed_in(request)).filter(pk__gt=pk)
+    for item_id, found in disputes_in(campaign, later).items():
+        if unruled(found):
+            return redirect("adjudicate", item_id)
     return redirect("disputes", campaign.pk)

@@ -1,14 +1,15 @@
 import re
 from bisect import bisect_right
+from collections import Counter
 from typing import Any
 
 from django.http import HttpRequest, HttpResponseBase
 
-from annotation.agreement import agreement_among
+from annotation.agreement import agreement_in
 from annotation.blinding import visible_items
 from annotation.engine.agreement import Agreement, Score
 from annotation.models import Campaign
-from annotation.opinions import Opinions, opinions_on
+from annotation.opinions import opinions_in_order
 from corpus.access import fetch, signed_in
 from corpus.models import Role
 from corpus.views.downloads import csv_download
@@ -29,13 +30,11 @@ def counting_order(name: str) -> str:
 
 
 def heat_map(agreement: Agreement) -> dict[str, list[tuple[str, dict[str, Any]]]]:
-    def shared_items(name: str) -> int:
-        return sum(score.items for pair, score in agreement.pairs.items() if name in pair)
-
-    names = sorted(
-        sorted(agreement.annotators, key=shared_items, reverse=True)[:MOST_MAPPED],
-        key=counting_order,
-    )
+    shared: Counter[str] = Counter()
+    for pair, score in agreement.pairs.items():
+        shared.update(dict.fromkeys(pair, score.items))
+    busiest = sorted(shared, key=lambda name: (-shared[name], name))[:MOST_MAPPED]
+    names = sorted(busiest, key=counting_order)
     return {
         row: [
             (column, cell(agreement.pairs.get((min(row, column), max(row, column)))))
@@ -48,30 +47,24 @@ def heat_map(agreement: Agreement) -> dict[str, list[tuple[str, dict[str, Any]]]
 def agreement(request: HttpRequest, pk: int) -> HttpResponseBase:
     campaign = fetch(request, Campaign, pk, Role.CURATOR)
     items = visible_items(campaign, signed_in(request))
-    finished = opinions_on(items)
     context: dict[str, Any] = {
         "campaign": campaign,
         "hidden": campaign.items.count() - items.count(),
     }
-    if found := agreement_among(finished):
+    if found := agreement_in(campaign, signed_in(request)):
         if request.GET.get("format") == "csv":
-            return csv_download(f"{campaign} agreement", table_of(found, finished))
-        query = query_of(request).casefold()
-        listed = [
-            (each, cell(found.items[each.item.pk]))
-            for each in finished
-            if each.item.pk in found.items and query in each.item.label.casefold()
-        ]
-        context |= {
-            "agreement": found,
-            "heat_map": heat_map(found),
-            "page": paged(request, sorted(listed, key=lambda row: row[1]["score"].f1)),
-        }
+            labels = dict(campaign.items.values_list("pk", "label"))
+            return csv_download(f"{campaign} agreement", table_of(found, labels))
+        matching = items.filter(label__icontains=query_of(request)).values_list("pk", flat=True)
+        listed = sorted(found.items.keys() & matching, key=lambda pk: (found.items[pk].f1, pk))
+        page = paged(request, listed)
+        shown = opinions_in_order(list(page))
+        page.object_list = [(each, cell(found.items[each.item.pk])) for each in shown]
+        context |= {"agreement": found, "heat_map": heat_map(found), "page": page}
     return render_page(request, "annotation/agreement.html", context)
 
 
-def table_of(agreement: Agreement, finished: list[Opinions]) -> list[tuple[object, ...]]:
-    labels = {each.item.pk: each.item.label for each in finished}
+def table_of(agreement: Agreement, labels: dict[int, str]) -> list[tuple[object, ...]]:
     scores = [
         ("overall", "", "", agreement.overall),
         *(("pair", *names, score) for names, score in sorted(agreement.pairs.items())),

@@ -1,6 +1,7 @@
 """Freezing a campaign's gold, and reading a frozen version."""
 
 from collections import Counter
+from itertools import chain
 
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -8,11 +9,11 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from annotation.blinding import visible_items
+from annotation.disputes import disputes_in
 from annotation.engine.gold_item import GoldItem
 from annotation.freezing import freeze
 from annotation.gold import changes_since, gold_of
 from annotation.models import Campaign, GoldVersion, Item
-from annotation.opinions import opinions_on
 from annotation.views.forms import FreezeForm
 from corpus.access import fetch, signed_in
 from corpus.models import Role
@@ -20,9 +21,9 @@ from corpus.views.forms import posted, refusals_on
 from corpus.views.pages import confirm_deletion, paged, query_of, render_page
 
 
-def unruled_in(items: QuerySet[Item], rule: str) -> Counter[str]:
+def unruled_in(campaign: Campaign, items: QuerySet[Item]) -> Counter[str]:
     """What the merge rule is about to do with the disputes that no curator has settled."""
-    disputes = (each for opinions in opinions_on(items) for each in opinions.disputes)
+    disputes, rule = chain.from_iterable(disputes_in(campaign, items).values()), campaign.rule
     return Counter("kept" if d.is_kept(rule) else "dropped" for d in disputes if d.ruling is None)
 
 
@@ -42,9 +43,7 @@ def campaign_gold(request: HttpRequest, pk: int) -> HttpResponse:
         "form": form,
         "versions": versions,
         "complete": complete,
-        "unruled": unruled_in(
-            visible_items(campaign, signed_in(request)).complete(), campaign.rule
-        ),
+        "unruled": unruled_in(campaign, visible_items(campaign, signed_in(request)).complete()),
         "partial": begun - complete,
         "item_count": campaign.items.count(),
     }

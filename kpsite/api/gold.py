@@ -5,10 +5,11 @@ from ninja import Field, Query, Router, Schema, Status
 
 from annotation.adjudication import rule_on
 from annotation.blinding import visible_items
+from annotation.disputes import disputes_in
 from annotation.freezing import freeze
 from annotation.gold import gold_sources
 from annotation.models import Campaign
-from annotation.opinions import opinions_on
+from annotation.opinions import opinions_in_order
 from annotation.views.forms import FreezeForm
 from corpus.access import access_of, fetch, signed_in
 from corpus.models import Collection, Role
@@ -82,8 +83,8 @@ def get_gold(request: HttpRequest, collection_id: int, source: str, paging: Quer
 def list_disputes(request: HttpRequest, campaign_id: int, paging: Query[Paging]) -> Any:
     """For curators. The phrases that only some of an item's annotators chose."""
     campaign = fetch(request, Campaign, campaign_id, Role.CURATOR)
-    opinions = opinions_on(visible_items(campaign, signed_in(request)))
-    return page_of(request, paging, [each for each in opinions if each.disputes])
+    disputed = disputes_in(campaign, visible_items(campaign, signed_in(request)))
+    return page_of(request, paging, list(disputed), opinions_in_order)
 
 
 @router.post("/campaigns/{campaign_id}/items/{item_id}/rulings", response={204: None})

@@ -10,10 +10,13 @@ from nltk.metrics.agreement import AnnotationTask
 from nltk.metrics.distance import masi_distance
 from nltk.metrics.scores import f_measure
 
+from annotation.adjudication import rule_on
 from annotation.agreement import agreement_in
 from annotation.campaigns import import_labels
+from annotation.disputes import disputes_in, unruled
 from annotation.engine.agreement import agreement_of
 from extraction.text.keys import phrase_key
+from tests.annotation.helpers import annotation_of, campaign_of, judge
 from tests.factories import make_document
 from tests.shared_data import DATA, needs_data
 
@@ -94,3 +97,36 @@ def test_the_heat_map_leads_to_a_pairs_own_disagreements(collection, curator, cl
     assert "neap" not in disputes
     table = client.get(reverse("agreement", args=[campaign.pk]), {"format": "csv"}).getvalue()
     assert "pair,A & B,items,0.8," in table.decode()
+
+
+def test_agreement_and_disputes_follow_later_changes_of_mind_and_rulings(
+    collection, document, annotator, manager, curator
+):
+    campaign = campaign_of(collection, annotator, manager)
+    item = campaign.items.get()
+    first, second = annotation_of(item, annotator), annotation_of(item, manager)
+
+    def state():
+        disputes = disputes_in(campaign, campaign.items.all()).get(item.pk, [])
+        return round(agreement_in(campaign, None).overall.f1, 2), len(disputes), unruled(disputes)
+
+    judge(first, ["ebb"])
+    judge(second, ["ebb", "neap"])
+    assert state() == (0.67, 1, 1)
+    rule_on(item, "neap", True, curator)
+    assert state() == (0.67, 1, 0)
+    rule_on(item, "neap", None, curator)
+    assert state() == (0.67, 1, 1)
+    judge(first, ["neap"], finish=False)
+    assert state() == (1, 0, 0)
+
+
+def test_a_list_of_disputes_reads_again_only_the_page_that_it_shows(
+    collection, curator, client_of, monkeypatch
+):
+    for number in range(30):
+        make_document(collection, f"Paper {number}", keyphrases_by={"a": ["ebb"], "b": ["neap"]})
+    address = reverse("disputes", args=[import_labels(collection, "Labels").pk])
+    client_of(curator).get(address)
+    monkeypatch.setattr("annotation.disputes.opinions_on", None)
+    assert "26–30 of 30" in client_of(curator).get(address, {"page": 2}).text
