@@ -35,7 +35,7 @@ def add_baseline(collection: "Collection", method: str) -> None:
     whole = extractor_of(run)
     brief = replace(whole, extract=lambda record: whole.extract(replace(record, body="")))
     documents = collection.documents.iterator()
-    Result.objects.bulk_create(result_for(run, brief, document) for document in documents)
+    Result.objects.bulk_create(result_for(run, brief, each, each.as_record()) for each in documents)
 
 
 def compare(papers: int) -> None:

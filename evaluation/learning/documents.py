@@ -29,7 +29,7 @@ from extraction.ranker.scoring import chances_of
 def adapt_ranker(
     records: Sequence[Record],
     golds: Sequence[Gold],
-    current: Callable[[Record], list[str]],
+    current: Callable[[Document], list[str]],
     settings: Settings,
     progress: Callable[[float], object] = lambda fraction: None,
 ) -> tuple[Trial, Adapted | None]:
@@ -63,7 +63,7 @@ def adapt_ranker(
         evidence = Evidence.of(document := document_of(record))
         chances = [chances_of(evidence.logits), *(c.chances(evidence) for c in corrections[fold])]
         stages.append([best(document, each) for each in chances])
-        in_use.append(current(record))
+        in_use.append(current(document))
         progress((2 + len(stages) / len(records)) / 3)
 
     trial = judge(in_use, list(zip(*stages, strict=True)), [Answer.of(gold) for gold in golds])

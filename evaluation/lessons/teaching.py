@@ -87,7 +87,7 @@ def teach_ranker(lesson: Lesson, items: Sequence[GoldItem], progress: Progress) 
     trial, adapted = adapt_ranker(
         [documents[item.document_id].as_record() for item in items],
         [as_gold(item, languages) for item in items],
-        lambda record: [keyphrase.phrase for keyphrase in extract(record).keyphrases],
+        lambda document: [keyphrase.phrase for keyphrase in extract(document).keyphrases],
         settings_of(pattern),
         progress,
     )

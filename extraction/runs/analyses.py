@@ -38,31 +38,42 @@ def analysis_of(document: Document) -> Analysis:
     return analyse(document.as_record(), stop_phrases=stop_phrases_of(collection))
 
 
-def analysis_step(collection: Collection, documents: QuerySet[Document]) -> Step:
-    stale = lacking(documents, StoredAnalysis.objects.all(), analysis_recipe(collection))
+def unanalysed(collection: Collection, documents: QuerySet[Document]) -> QuerySet[Document]:
+    return lacking(documents, StoredAnalysis.objects.all(), analysis_recipe(collection))
+
+
+def analyse_the_rest(job: Job, _: list[None]) -> list[Step]:
+    """The ranker's run has analysed, on its way, the documents that it came to."""
+    stale = unanalysed(job.collection, job.collection.documents.all())
     ids = list(stale.values_list("pk", flat=True))
-    return Step(analyse_documents, ids, batch_size_for(stale), Document)
+    return [Step(analyse_documents, ids, batch_size_for(stale), Document)]
 
 
 def analyse_documents(job: Job, document_ids: list[int]) -> None:
     documents = list(Document.objects.filter(pk__in=document_ids))
     stop_phrases, recipe = stop_phrases_of(job.collection), analysis_recipe(job.collection)
-    rows = []
-    for document in documents:
-        analysis = analyse(document.as_record(), stop_phrases=stop_phrases)
-        rows.append(
-            StoredAnalysis(
-                document=document,
-                digest=document.digest,
-                recipe=recipe,
-                language=analysis.language,
-                data=analysis.to_bytes(),
-            )
-        )
+    rows = [
+        analysis_row(document, analyse(document.as_record(), stop_phrases=stop_phrases), recipe)
+        for document in documents
+    ]
     with unchanged(documents) as current:
-        StoredAnalysis.objects.bulk_create(
-            [row for row in rows if row.document_id in current],
-            update_conflicts=True,
-            unique_fields=["document"],
-            update_fields=["digest", "recipe", "language", "data"],
-        )
+        store_analyses([row for row in rows if row.document_id in current])
+
+
+def analysis_row(document: Document, analysis: Analysis, recipe: str) -> StoredAnalysis:
+    return StoredAnalysis(
+        document=document,
+        digest=document.digest,
+        recipe=recipe,
+        language=analysis.language,
+        data=analysis.to_bytes(),
+    )
+
+
+def store_analyses(rows: list[StoredAnalysis]) -> None:
+    StoredAnalysis.objects.bulk_create(
+        rows,
+        update_conflicts=True,
+        unique_fields=["document"],
+        update_fields=["digest", "recipe", "language", "data"],
+    )

@@ -13,6 +13,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from corpus.models import Collection, Document
 from corpus.readers.record import Record
 from extraction import methods
+from extraction.engine.document import Document as Text
 from extraction.methods import Settings, get_method
 from extraction.models import Run
 
@@ -37,7 +38,7 @@ def settings_of(run: Run, **changes: object) -> Settings:
 
 @dataclass(frozen=True)
 class Extractor:
-    extract: Callable[[Record], methods.Result]
+    extract: Callable[[Record | Text], methods.Result]
     recipe: str
 
 

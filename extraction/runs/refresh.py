@@ -14,7 +14,7 @@ from corpus.jobs.steps import Step
 from corpus.models import Collection, Document, Job
 from extraction.methods import DEFAULT_METHOD, METHODS
 from extraction.models import Result, Run, StoredAnalysis
-from extraction.runs.analyses import analysis_recipe, analysis_step
+from extraction.runs.analyses import analyse_the_rest, analysis_recipe
 from extraction.runs.phrases import count_phrases
 from extraction.runs.recipes import extractor_of
 from extraction.runs.results import ranking_step
@@ -98,8 +98,7 @@ def plan(job: Job, _: list[None]) -> list[Step]:
         return [ranking_step(run, documents.filter(pk__in=job.params["only"])) for run in runs]
     Run.objects.filter(pk__in=[run.pk for run in runs]).update(job=job)
     default, *others = (ranking_step(run, documents) for run in runs)
-    analyses = analysis_step(job.collection, documents)
-    return [default, Step(count_phrases), analyses, Step(announce), *others]
+    return [default, Step(count_phrases), Step(analyse_the_rest), Step(announce), *others]
 
 
 def announce(job: Job, _: list[None]) -> None:

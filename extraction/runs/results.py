@@ -8,14 +8,19 @@ from django.db.models import QuerySet
 
 from corpus.jobs.steps import Step
 from corpus.models import Document, Job
-from extraction.methods import Keyphrase
+from corpus.readers.record import Record
+from extraction.engine.analysis import analyse_document
+from extraction.engine.document import Document as Text
+from extraction.methods import DEFAULT_METHOD, Keyphrase
 from extraction.models import Result, Run
+from extraction.runs.analyses import analysis_recipe, analysis_row, store_analyses, unanalysed
 from extraction.runs.phrases import index_results
 from extraction.runs.recipes import (
     Extractor,
     batch_size_for,
     extractor_of,
     lacking,
+    settings_of,
     unchanged,
 )
 
@@ -29,8 +34,8 @@ def stored_form(keyphrase: Keyphrase) -> dict[str, Any]:
     return fields
 
 
-def result_for(run: Run, extractor: Extractor, document: Document) -> Result:
-    found = extractor.extract(document.as_record())
+def result_for(run: Run, extractor: Extractor, document: Document, text: Record | Text) -> Result:
+    found = extractor.extract(text)
     provenance = asdict(found.provenance)
     provenance["settings"]["stop_phrases"] = len(provenance["settings"]["stop_phrases"])
     return Result(
@@ -51,15 +56,30 @@ def ranking_step(run: Run, documents: QuerySet[Document]) -> Step:
     return Step(rank_documents, items, batch_size_for(stale), Document)
 
 
+def to_analyse(run: Run, documents: list[Document]) -> set[int]:
+    """The ranker does most of an analysis's work, unless its run was given a language."""
+    if run.method != DEFAULT_METHOD or settings_of(run).language:
+        return set()
+    among = Document.objects.filter(pk__in=[document.pk for document in documents])
+    return set(unanalysed(run.collection, among).values_list("pk", flat=True))
+
+
 def rank_documents(job: Job, items: Sequence[Sequence[int]]) -> None:
     """Each item is a document's id and the run's, which is the same for all."""
     run = Run.objects.filter(pk=items[0][1]).first()
     if not run:
         return
     documents = list(Document.objects.filter(pk__in=[item[0] for item in items]))
-    extractor = extractor_of(run)
-    results = [result_for(run, extractor, document) for document in documents]
+    extractor, settings = extractor_of(run), settings_of(run)
+    wanted, recipe = to_analyse(run, documents), analysis_recipe(run.collection)
+    results, analyses = [], []
+    for document in documents:
+        text = Text(document.as_record(), settings.language, settings.stop_phrases)
+        results.append(result_for(run, extractor, document, text))
+        if document.pk in wanted:
+            analyses.append(analysis_row(document, analyse_document(text), recipe))
     with unchanged(documents) as current:
+        store_analyses([row for row in analyses if row.document_id in current])
         results = [result for result in results if result.document_id in current]
         Result.objects.bulk_create(
             results,

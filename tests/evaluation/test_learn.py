@@ -13,15 +13,14 @@ from evaluation.lessons.adoption import adopt, is_in_use, roll_back
 from evaluation.lessons.reading import findings_of
 from evaluation.lessons.starting import start_lesson
 from evaluation.metrics.matching import Answer, Gold
-from extraction import extract
-from extraction.methods import Settings, get_method
+from extraction.methods import METHODS, Settings, get_method
 from extraction.models import Run
 from tests.evaluation.helpers import add_analysed, annotate, campaign_of, invented_records
 from tests.factories import run_jobs
 
 
-def shipped(record):
-    return [keyphrase.phrase for keyphrase in extract(record)]
+def shipped(text):
+    return [keyphrase.phrase for keyphrase in METHODS["ranker"].extractor()(text)]
 
 
 def adapt(records):

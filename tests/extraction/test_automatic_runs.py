@@ -9,7 +9,7 @@ from corpus.models import State
 from corpus.readers.record import Record
 from extraction.arrays import pack
 from extraction.models import Phrase, PhraseUse, Result, StoredAnalysis
-from extraction.runs.refresh import catch_up
+from extraction.runs.refresh import catch_up, refresh
 from tests.factories import make_document, run_jobs
 
 SEEDS = "Seed banks store wheat. Seed banks stay cold, and the wheat lasts for decades."
@@ -102,3 +102,15 @@ def test_a_typed_text_does_not_wait_for_a_running_import_but_imported_ones_do(co
     run_jobs()
     assert keys_of(typed)[0] == "seed bank"
     assert not imported.results.exists()
+
+
+def test_the_ranker_s_run_leaves_the_analysis_that_a_pass_of_its_own_would(collection, monkeypatch):
+    document = make_document(collection)
+    monkeypatch.setattr("extraction.runs.analyses.analyse", None)
+    run_jobs()
+    by_the_way = bytes(StoredAnalysis.objects.get().data)
+    monkeypatch.undo()
+    StoredAnalysis.objects.all().delete()
+    refresh(collection)
+    run_jobs()
+    assert bytes(StoredAnalysis.objects.get(document=document).data) == by_the_way
