@@ -134,6 +134,8 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 # A child forked after OpenMP has started dies.
 CELERY_WORKER_POOL_START_METHOD = "spawn"
+# In kB. A process that has loaded torch, or counted a large collection, is replaced once idle.
+CELERY_WORKER_MAX_MEMORY_PER_CHILD = 500 * 1024
 if CELERY_BROKER_URL.startswith("filesystem"):
     CELERY_BROKER_TRANSPORT = "corpus.jobs.folder_broker:Transport"
     # It has one consumer, which would pause for seconds whenever it reached a limit.

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, linear
+from torch.optim.adam import adam
 
 from groups.hierarchy.network import Network
 from groups.hierarchy.rbm import BATCH, RBM, shuffled_batches
@@ -60,18 +61,30 @@ def train_dbn(
     epochs = min(MOST_EPOCHS, max(FEWEST_EPOCHS, epochs))
     layers, errors = initial_layers(seen[0], epochs if pretrain else 0, random)
     parameters = [parameter.requires_grad_() for layer in layers for parameter in layer]
-    optimiser = torch.optim.Adam(parameters, FINE_TUNING_RATE, weight_decay=WEIGHT_DECAY)
+    descend = adam_for(parameters)
     noise = min(MOST_NOISE, math.sqrt(PAIRS_AT_UNIT_NOISE / len(training.pairs)))
     curve = []
     for epoch in range(1, epochs + 1):
         for rows in shuffled_batches(len(training.pairs), random):
-            optimiser.zero_grad()
             odds = log_odds(layers, torch.normal(seen[0][rows], noise, generator=random))
-            binary_cross_entropy_with_logits(odds, seen[1][rows]).backward()
-            optimiser.step()
+            descend(binary_cross_entropy_with_logits(odds, seen[1][rows]))
         curve.append(Epoch(epoch, *measure(layers, *seen), *measure(layers, *unseen)))
         progress(epoch / epochs)
     return Training(as_network(layers, mean, spread), errors, curve)
+
+
+def adam_for(parameters: list[Tensor]) -> Callable[[Tensor], None]:
+    """A step down a loss. The class `Adam` would import torch's compiler: 80 MB and a second."""
+    means, squares = ([torch.zeros_like(each) for each in parameters] for _ in range(2))
+    steps = [torch.tensor(0.0) for _ in parameters]
+    rates = {"lr": FINE_TUNING_RATE, "weight_decay": WEIGHT_DECAY, "beta1": 0.9, "beta2": 0.999}
+
+    def descend(loss: Tensor) -> None:
+        state = list(torch.autograd.grad(loss, parameters)), means, squares, [], steps
+        with torch.no_grad():
+            adam(parameters, *state, **rates, eps=1e-8, amsgrad=False, maximize=False)
+
+    return descend
 
 
 def initial_layers(

@@ -3,6 +3,8 @@
 import os
 import signal
 
+from django.conf import settings
+
 from corpus.errors import InputError
 from corpus.jobs.steps import Step
 from corpus.models import Collection
@@ -23,6 +25,11 @@ def note(job, items):
 
 def finish(job, _):
     Collection.objects.get_or_create(name=f"finished {job.title}", description="noted")
+
+
+def take_memory(job, _):
+    assert b"x" * (1024 * settings.CELERY_WORKER_MAX_MEMORY_PER_CHILD)
+    Collection.objects.create(name=os.getpid(), description="noted")
 
 
 def broken(job, _):

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from datetime import timedelta
 
+import psutil
 import pytest
 from django.db import connection
 from django.utils import timezone
@@ -17,7 +18,7 @@ from corpus.jobs.watch import recover
 from corpus.jobs.working import run_batch
 from corpus.models import Batch, Job, State, Worker
 from groups.store.training import train
-from tests.corpus.job_steps import finish, plan
+from tests.corpus.job_steps import finish, noted, plan, take_memory
 
 
 @pytest.fixture
@@ -91,6 +92,15 @@ def test_a_worker_that_is_told_to_stop_signs_off(worker_environment, wait_until)
         finally:
             worker.terminate()
     assert not Worker.objects.exists()
+
+
+def test_a_process_that_has_grown_large_is_replaced(worker, collection, wait_until):
+    start_job(collection, "Large", take_memory)
+    wait_until(noted)
+    wait_until(lambda: not psutil.pid_exists(int(noted()[0])))
+    start_job(collection, "Next", finish)
+    wait_until(lambda: "finished Next" in noted())
+    assert {job.state for job in Job.objects.all()} <= {State.DONE, State.RUNNING}
 
 
 @pytest.mark.skipif(connection.vendor != "postgresql", reason="only a server drops connections")
