@@ -19,7 +19,7 @@ from extraction.engine.document import Document
 from extraction.methods import METHODS, Settings
 from extraction.ranker.listing import list_keyphrases
 from extraction.ranker.training.corpora import CORPORA, read_corpus
-from extraction.ranker.training.examples import gold_flags
+from extraction.ranker.training.labels import gold_flags
 from kpsite.commands.output import Row, print_table
 
 FOLDER = DATA / "keyphrases"

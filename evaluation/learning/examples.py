@@ -13,7 +13,7 @@ from extraction.engine.document import Document
 from extraction.engine.hashes import Hashes, hash_keys
 from extraction.ranker.adaptation import TALLIES, Evidence, Memory
 from extraction.ranker.scoring import chances_of
-from extraction.ranker.training.examples import gold_flags
+from extraction.ranker.training.labels import gold_flags
 from extraction.text.keys import phrase_key
 
 LIKELY = 0.01

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from extraction.engine.candidates import LONGEST_PHRASE, Candidates
-from extraction.engine.hashes import hash_keys
+from extraction.engine.hashes import hash_keys, look_up
 from extraction.text.gaps import Gap
 from extraction.text.tokens import Tokens, after
 from extraction.text.vocabulary import Shape
@@ -21,12 +21,13 @@ def find_acronyms(candidates: Candidates) -> dict[int, int]:
         pairs.setdefault(tokens.key(short, short + 1), tokens.key(first, stop))
     if not pairs:
         return {}
-    number = dict(zip(candidates.hashes.tolist(), range(len(candidates)), strict=True))
-    shorts, longs = (hash_keys(list(keys))[0].tolist() for keys in (pairs, pairs.values()))
+    order = np.argsort(candidates.hashes)
+    places = look_up(candidates.hashes[order], hash_keys([*pairs, *pairs.values()])[0])
+    shorts, longs = np.append(order, -1)[places].reshape(2, -1).tolist()
     return {
-        number[short]: number[long]
+        short: long
         for short, long in zip(shorts, longs, strict=True)
-        if short in number and long in number and short != long
+        if min(short, long) >= 0 and short != long
     }
 
 
@@ -51,12 +52,11 @@ def _definitions(tokens: Tokens) -> Iterator[tuple[int, int, int]]:
 
 def _stands_for(tokens: Tokens, short: int, first: int, stop: int) -> bool:
     """The letters come in order in the words, the first one first, and most are initials."""
-    letters = [
-        c for c in tokens.spellings[tokens.ids[short]].removesuffix("s").lower() if c.isalnum()
-    ]
-    long = tokens.spelling(first, stop).lower()
-    if tokens.is_stop[first] or len(letters) < 2 or not long.startswith(letters[0]):
+    acronym, opening = (tokens.spellings[tokens.ids[token]] for token in (short, first))
+    letters = list(filter(str.isalnum, acronym.removesuffix("s").lower()))
+    if tokens.is_stop[first] or len(letters) < 2 or not opening.lower().startswith(letters[0]):
         return False
+    long = tokens.spelling(first, stop).lower()
     rest = iter(long)
     if not all(letter in rest for letter in letters) or len(long) < 2 * len(letters):
         return False

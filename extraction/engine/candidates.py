@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from extraction.engine.hashes import Hashes, hash_keys
+from extraction.engine.hashes import Hashes
 from extraction.engine.roles import Roles
 from extraction.text.tokens import Flags, Indexes, Span, Tokens, after, before
 from extraction.text.vocabulary import Shape
@@ -78,7 +78,7 @@ class Candidates:
 
     def count(self, chosen: Flags) -> Indexes:
         """For each candidate, how many of its occurrences are chosen."""
-        return np.bincount(self.owners[chosen], minlength=len(self))
+        return np.bincount(self.owners.compress(chosen), minlength=len(self))
 
     def key(self, candidate: int) -> str:
         first = self.firsts[candidate]
@@ -119,7 +119,7 @@ class Candidates:
 
 def word_runs(tokens: Tokens, roles: Roles) -> tuple[Indexes, Indexes, Hashes, Flags]:
     """Each run of usable words with one connector at most: start, stop, hash and soundness."""
-    word_hashes, shifts = (values[tokens.ids] for values in hash_keys(tokens.keys))
+    word_hashes, shifts = (tokens.traits[name].take(tokens.ids) for name in ("hash", "shift"))
     runs_on = np.append(tokens.joined & (roles.usable | roles.connector), False)
     starts = np.flatnonzero(roles.usable)
     hashes, sound = word_hashes[starts], roles.first[starts]

@@ -1,36 +1,21 @@
-"""Phrase keys as numbers, so that phrases are grouped and looked up without building strings.
-
-The hash of a key is a polynomial over those of its words. That of two keys side by side then
-follows from the two hashes, whether a hyphen or a space joined the words.
-"""
+"""Phrase keys as numbers, so that phrases are grouped and looked up without building strings."""
 
 from collections.abc import Sequence
 from functools import lru_cache
-from hashlib import blake2b
-from struct import pack
 
 import numpy as np
 from numpy.typing import NDArray
 
+from extraction.text.hashing import hash_and_shift
 from extraction.text.vocabulary import REMEMBERED_WORDS
 
 Hashes = NDArray[np.uint64]
-BASE = 0x9E3779B97F4A7C15
-MODULUS = 2**64
-
-
-@lru_cache(maxsize=REMEMBERED_WORDS)
-def _hash_and_shift(key: str) -> bytes:
-    total, shift = 0, 1
-    for word in key.split(" "):
-        digest = int.from_bytes(blake2b(word.encode(), digest_size=8).digest(), "little")
-        total, shift = (total * BASE + digest) % MODULUS, shift * BASE % MODULUS
-    return pack("2Q", total, shift)
+_hash_and_shift = lru_cache(maxsize=REMEMBERED_WORDS)(hash_and_shift)
 
 
 def hash_keys(keys: Sequence[str]) -> tuple[Hashes, Hashes]:
     """Each key's hash, and the factor for the hash of whatever stands before it."""
-    hashes, shifts = np.frombuffer(b"".join(map(_hash_and_shift, keys)), np.uint64).reshape(-1, 2).T
+    hashes, shifts = np.frombuffer(b"".join(map(_hash_and_shift, keys)), "<u8").reshape(-1, 2).T
     return hashes, shifts
 
 

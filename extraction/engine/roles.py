@@ -56,15 +56,15 @@ def find_roles(tokens: Tokens, probabilities: NDArray[np.float32], barred: Flags
 
 def _ends_phrase_in_ing(tokens: Tokens) -> Flags:
     """As in "remote sensing," where no object follows to make a verb of it."""
-    gerunds = tokens.among({word for word in tokens.folded if word.endswith("ing")})
+    gerunds = (tokens.traits["gerund"] & ~tokens.traits["plural"]).take(tokens.ids)
     return gerunds & tokens.joined & ~after(tokens.joined & ~tokens.among({"and", "is", "of"}))
 
 
 def _letters_and_versions(tokens: Tokens) -> tuple[Flags, Flags]:
     """The "D" of "vitamin D" and the "2.0" of "Web 2.0": no phrases, but parts of some."""
     in_prose = (tokens.gaps != Gap.SYMBOL) & (after(tokens.gaps) != Gap.SYMBOL)
-    capital = np.fromiter(map(str.isupper, tokens.spellings), bool, len(tokens.spellings))
-    letter = (tokens.shapes == Shape.LETTER) & capital[tokens.ids] & ~tokens.is_stop
+    capital = tokens.traits["upper"].take(tokens.ids)
+    letter = (tokens.shapes == Shape.LETTER) & capital & ~tokens.is_stop
     named = before((tokens.shapes != Shape.LOWER) & (tokens.gaps < Gap.SENTENCE))
     version = (tokens.shapes == Shape.NUMBER) & named & (tokens.gaps == Gap.SPACE)
     return letter & in_prose, version & in_prose & (tokens.ends - tokens.starts <= 6)

@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 from corpus.errors import InputError
 from extraction.arrays import pack, unpack
 from extraction.engine.document import Document
-from extraction.engine.hashes import Hashes, hash_keys, look_up
+from extraction.engine.hashes import Hashes, look_up
 from extraction.ranker.card import VERSION
-from extraction.ranker.network import FURTHEST, Matrix
+from extraction.ranker.network import Matrix
 from extraction.ranker.scoring import chances_of, score, shipped_model
 
 # For each phrase: the documents where it was gold, where it was a candidate, where it was both, and
@@ -40,8 +40,8 @@ class Evidence:
     @classmethod
     def of(cls, document: Document) -> Self:
         candidates, scored, network = document.candidates, score(document), shipped_model().network
-        features = ((scored.features - network.mean) / network.scale).clip(-FURTHEST, FURTHEST)
-        words = hash_keys(document.tokens.keys)[0][document.tokens.ids]
+        features = network.standardise(scored.features)
+        words = document.tokens.traits["hash"][document.tokens.ids]
         ends = words[candidates.firsts], words[candidates.firsts + candidates.lengths - 1]
         hashes = np.column_stack((candidates.hashes, *ends))
         return cls(scored.logits, features, candidates.counts, candidates.lengths, hashes)

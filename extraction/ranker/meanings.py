@@ -1,6 +1,5 @@
 """A small vector for each English word, distilled from a sentence encoder."""
 
-from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -8,6 +7,7 @@ from numpy.typing import NDArray
 
 from extraction.engine.hashes import Hashes, hash_keys, look_up
 from extraction.ranker.files import MEANINGS_FILE
+from extraction.text.tokens import Indexes, Tokens
 
 DIMENSIONS = 64
 SCALE = 127
@@ -20,11 +20,11 @@ def _table() -> tuple[NDArray[np.uint64], NDArray[np.int8]]:
         return file["hashes"], file["vectors"]
 
 
-def word_vectors(keys: Sequence[str], key_hashes: Hashes) -> NDArray[np.float32]:
-    """A row for each word key. An unknown compound takes the vector of its last part."""
+def word_vectors(tokens: Tokens, words: Indexes, key_hashes: Hashes) -> NDArray[np.float32]:
+    """A row for each distinct word. An unknown compound takes the vector of its last part."""
     hashes, vectors = _table()
     rows = look_up(hashes, key_hashes)
-    unknown = np.flatnonzero(rows < 0)
-    last_parts = [keys[word].rpartition(" ")[2] for word in unknown.tolist()]
+    unknown = np.flatnonzero((rows < 0) & tokens.traits["compound"][words])
+    last_parts = [tokens.keys[word].rpartition(" ")[2] for word in words[unknown].tolist()]
     rows[unknown] = look_up(hashes, hash_keys(last_parts)[0])
     return vectors.take(rows, axis=0) * np.float32(1 / SCALE)

@@ -29,14 +29,16 @@ def detect_language(text: str) -> str:
     """
     sample = _sample(text)
     words = _WORD.findall(sample.lower())
-    others = _OTHER_SCRIPT.findall(sample)
+    others = [] if sample.isascii() else _OTHER_SCRIPT.findall(sample)
     if 4 * len(others) > sum(map(len, words)):
         return _by_model("".join(c for c in sample if not (c.isascii() and c.isalpha())), {})
-    votes = Counter({code: sum(map(stop_words(code).__contains__, words)) for code in LANGUAGES})
+    counts = Counter(words)
+    used = {code: stop_words(code).intersection(counts) for code in LANGUAGES}
+    votes = Counter({code: sum(map(counts.__getitem__, used[code])) for code in LANGUAGES})
     (best, most), (_, second) = votes.most_common(2)
     if (
         most >= max(CLEAR_STOP_SHARE * len(words), CLEAR_LEAD * second)
-        and len(stop_words(best).intersection(words)) >= CLEAR_STOP_KINDS
+        and len(used[best]) >= CLEAR_STOP_KINDS
         and _NEIGHBOURS.isdisjoint(words)
     ):
         return best

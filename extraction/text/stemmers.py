@@ -5,7 +5,9 @@ word of "university" and "universe". Those languages get rules for number (and g
 """
 
 import re
+import threading
 from collections.abc import Callable
+from functools import cache
 
 import Stemmer
 
@@ -29,9 +31,17 @@ def _by_endings(*rules: tuple[str, str]) -> Stem:
     return stem
 
 
+class _Snowball(threading.local):
+    """A Stemmer may not be shared between threads."""
+
+    def __init__(self, algorithm: str) -> None:
+        self.stem: Stem = Stemmer.Stemmer(algorithm, 0).stemWord
+
+
+@cache
 def snowball(algorithm: str) -> Stem:
-    # A Stemmer may not be shared between threads, and one without a cache is cheap to make.
-    return lambda word: str(Stemmer.Stemmer(algorithm, 0).stemWord(word))
+    own = _Snowball(algorithm)
+    return lambda word: own.stem(word)
 
 
 _STEMMERS: dict[str, Stem] = {

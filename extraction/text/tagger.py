@@ -5,7 +5,6 @@ and parser, and runs over a whole text as two matrix products.
 """
 
 from functools import cache, lru_cache
-from itertools import repeat
 from struct import pack
 
 import numpy as np
@@ -22,8 +21,9 @@ from extraction.text.word_classes import CLASSES, WordClass, probabilities_by_ru
 
 TAGGER_FILE = DATA / "tagger.npz"
 REACH = 2
-TOKENS_AT_ONCE = 2048
+TOKENS_AT_ONCE = 512
 FAINT_VERB = 0.05
+_LATIN_MODIFIERS = word_set("hoc silico situ vitro vivo novo priori posteriori facto")
 _AUXILIARIES = word_set("is are was were has have had do does did can could may must should will")
 
 
@@ -56,7 +56,9 @@ class Tagger:
         self._rows = lru_cache(maxsize=REMEMBERED_WORDS)(self._pack_rows)
 
     def _pack_rows(self, folded: str) -> bytes:
-        return pack("4H", *map(self._row_of.get, clues(folded), repeat(0)))
+        word, ending, short_ending, entry = clues(folded)
+        row = self._row_of.get
+        return pack("4H", row(word, 0), row(ending, 0), row(short_ending, 0), row(entry, 0))
 
     def probabilities(self, tokens: Tokens) -> NDArray[np.float32]:
         weights, count = self.weights, len(tokens)
@@ -68,11 +70,13 @@ class Tagger:
         width = words.shape[1]
         windows = sliding_window_view(padded.ravel(), (2 * REACH + 1) * width)[::width][:count]
         logits = np.empty((CLASSES, count), np.float32)
+        # max(x + bias, 0) is max(x, -bias) + bias, which saves a pass over the hidden layer.
+        floor, output = -weights["hidden_bias"], np.ascontiguousarray(weights["output"].T)
         for start in range(0, count, TOKENS_AT_ONCE):
             part = slice(start, start + TOKENS_AT_ONCE)
             hidden = np.ascontiguousarray(windows[part]) @ weights["hidden"]
-            hidden += weights["hidden_bias"]
-            logits[:, part] = weights["output"] @ np.maximum(hidden, 0, out=hidden).T
+            logits[:, part] = (np.maximum(hidden, floor, out=hidden) @ output).T
+        logits -= (floor @ output)[:, None]
         odds = np.exp(logits - logits.max(axis=0))
         return odds / odds.sum(axis=0)
 
@@ -94,8 +98,16 @@ def _with_missed_verbs(probabilities: NDArray[np.float32], tokens: Tokens) -> ND
     return probabilities
 
 
+def _with_latin(probabilities: NDArray[np.float32], tokens: Tokens) -> NDArray[np.float32]:
+    """The tagger's teacher has no class for the words of "ad hoc" or "in silico"."""
+    latin = tokens.among(_LATIN_MODIFIERS) & tokens.joined
+    latin |= after(latin) & ~tokens.is_stop
+    probabilities[:, latin] = (np.arange(CLASSES) == WordClass.ADJECTIVE)[:, None]
+    return probabilities
+
+
 def class_probabilities(tokens: Tokens) -> NDArray[np.float32]:
     """A row for each `WordClass` and a column for each token."""
     if tokens.language == "en":
-        return _with_missed_verbs(_tagger().probabilities(tokens), tokens)
+        return _with_latin(_with_missed_verbs(_tagger().probabilities(tokens), tokens), tokens)
     return probabilities_by_rule(tokens)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, repeat
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from extraction.text.gaps import STRONGEST_IN_PHRASE, Gap, classify
-from extraction.text.vocabulary import Shape, describe
+from extraction.text.vocabulary import TRAITS, Shape, describe
 from extraction.text.words import fold, mend, word_pattern
 
 Indexes = NDArray[np.intp]
@@ -28,8 +28,8 @@ _SPACES = re.compile(r"\s+")
 class Tokens:
     """The words of a text. A hyphenated compound is one word, and punctuation is a gap.
 
-    `spellings`, `folded` and `keys` have an entry for each distinct word. The arrays have one for
-    each token: `ids` points into those lists, and `gaps` tells what comes before the token.
+    From `spellings` to `traits`, a field has an entry for each distinct word. The others have one
+    for each token: `ids` points to its word, and `gaps` tells what comes before it.
     """
 
     text: str
@@ -37,6 +37,7 @@ class Tokens:
     spellings: list[str]
     folded: tuple[str, ...]
     keys: tuple[str, ...]
+    traits: NDArray[np.void]
     ids: Indexes
     starts: Indexes
     ends: Indexes
@@ -98,33 +99,55 @@ class Tokens:
 def tokenise(text: str, language: str = "en", title_length: int = 0) -> Tokens:
     """A line end in the first `title_length` characters is always a wrap."""
     pieces = word_pattern(language).split(text)
-    offsets = np.cumsum(np.fromiter(map(len, pieces), np.intp, len(pieces)))
-    starts, ends = offsets[:-1:2], offsets[1::2]
     written, ids = _number(pieces[1::2])
+    between, gap_ids = _number(pieces[:-1:2])
+    widths = _lengths(written)[ids]
+    ends = np.cumsum(_lengths(between)[gap_ids] + widths)
     spellings = _mend_all(list(written), language)
     words = list(map(describe, spellings, repeat(language)))
-    folded, keys, traits = zip(*words, strict=True) if words else ((), (), ())
-    shapes, listed, abbreviated, dotted = (
-        np.frombuffer(b"".join(traits), np.uint8).reshape(-1, 4).T[:, ids]
-    )
-    between, gap_ids = _number(pieces[:-1:2])
+    folded, keys, rows = zip(*words, strict=True) if words else ((), (), ())
+    traits = np.frombuffer(b"".join(rows), TRAITS)
+    shapes = traits["shape"].take(ids)
     gaps = np.frombuffer(bytes(map(classify, between)), np.uint8).take(gap_ids)
     if words:
         gaps[0] = Gap.PARAGRAPH
-        _settle_full_stops(gaps, shapes, abbreviated, dotted)
+        _settle_full_stops(
+            gaps, shapes, traits["abbreviation"].take(ids), traits["dotted"].take(ids)
+        )
         _settle_line_ends(gaps, shapes, ends, text, title_length)
-    is_stop = listed.astype(bool) & ~_is_lone_acronym(shapes)
-    return Tokens(text, language, spellings, folded, keys, ids, starts, ends, gaps, shapes, is_stop)
+    is_stop = traits["stop_word"].take(ids) & ~_is_lone_acronym(shapes)
+    return Tokens(
+        text,
+        language,
+        spellings,
+        folded,
+        keys,
+        traits,
+        ids,
+        ends - widths,
+        ends,
+        gaps,
+        shapes,
+        is_stop,
+    )
 
 
 def before(values: NDArray, fill: int = 0) -> NDArray:
     """For each token, the value of the one before it."""
-    return np.concatenate((np.full(min(1, len(values)), fill, values.dtype), values[:-1]))
+    shifted = np.empty_like(values)
+    shifted[:1], shifted[1:] = fill, values[:-1]
+    return shifted
 
 
 def after(values: NDArray, fill: int = 0) -> NDArray:
     """For each token, the value of the one after it."""
-    return np.concatenate((values[1:], np.full(min(1, len(values)), fill, values.dtype)))
+    shifted = np.empty_like(values)
+    shifted[:-1], shifted[-1:] = values[1:], fill
+    return shifted
+
+
+def _lengths(texts: Collection[str]) -> Indexes:
+    return np.fromiter(map(len, texts), np.intp, len(texts))
 
 
 def _number(words: Sequence[str]) -> tuple[dict[str, int], Indexes]:
@@ -144,9 +167,9 @@ def _mend_all(written: list[str], language: str) -> list[str]:
 def _settle_full_stops(
     gaps: NDArray, shapes: NDArray, abbreviated: NDArray, dotted: NDArray
 ) -> None:
-    gaps[(gaps == Gap.SENTENCE) & (before(abbreviated) > 0)] = Gap.PUNCTUATION
+    gaps[(gaps == Gap.SENTENCE) & before(abbreviated)] = Gap.PUNCTUATION
     # The last dot of "U.S." may also be a full stop.
-    gaps[(gaps <= Gap.WRAP) & (before(dotted) > 0) & (shapes != Shape.LOWER)] = Gap.PUNCTUATION
+    gaps[(gaps <= Gap.WRAP) & before(dotted) & (shapes != Shape.LOWER)] = Gap.PUNCTUATION
 
 
 def _settle_line_ends(
@@ -156,7 +179,7 @@ def _settle_line_ends(
     wraps = np.flatnonzero((gaps == Gap.WRAP) & (ends > title_length))
     if not len(wraps):
         return
-    lengths = np.fromiter(map(len, text.splitlines(keepends=True)), np.intp)
+    lengths = _lengths(text.splitlines(keepends=True))
     lines = np.searchsorted(np.cumsum(lengths), ends[wraps - 1], side="right")
     width = int(np.sort(lengths[lines])[len(lines) * 3 // 4])
     ended = lengths[lines] < SHORT_LINE * width if width in WRAPPED_WIDTHS else True

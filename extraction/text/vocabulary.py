@@ -3,11 +3,16 @@
 import re
 from enum import IntEnum
 from functools import lru_cache
-from typing import NamedTuple
+from struct import Struct
+from zlib import crc32
+
+import numpy as np
 
 from extraction.text.gaps import is_abbreviation
+from extraction.text.hashing import hash_and_shift
 from extraction.text.keys import word_key
 from extraction.text.languages import stop_words
+from extraction.text.stemmers import root
 from extraction.text.words import LONGEST_WORD, fold
 
 REMEMBERED_WORDS = 2**16
@@ -25,12 +30,23 @@ class Shape(IntEnum):
     """Addresses, variables and damaged words."""
 
 
-class Word(NamedTuple):
-    folded: str
-    key: str
-    traits: bytes
-    """Shape, is a stop word, is an abbreviation, ends in a dot: a row for numpy."""
-
+TRAITS = np.dtype(
+    [
+        ("hash", "<u8"),
+        ("shift", "<u8"),
+        ("root", "<u4"),
+        ("letters", "<u4"),
+        ("shape", "u1"),
+        ("stop_word", "?"),
+        ("abbreviation", "?"),
+        ("dotted", "?"),
+        ("upper", "?"),
+        ("plural", "?"),
+        ("gerund", "?"),
+        ("compound", "?"),
+    ]
+)
+_pack_traits = Struct("<16s2IB7?").pack
 
 _JUNK = re.compile(
     r"""[_\ufffd] | \#[a-z] | ^https?$ | ^www\. | \.(?:com|org|edu|gov|html?|pdf)\b
@@ -62,12 +78,21 @@ def _shape(spelling: str, folded: str) -> Shape:
 
 
 @lru_cache(maxsize=REMEMBERED_WORDS)
-def describe(spelling: str, language: str) -> Word:
+def describe(spelling: str, language: str) -> tuple[str, str, bytes]:
+    """The folded word, its key, and its `TRAITS`."""
     folded = fold(spelling)
-    traits = (
+    key = word_key(folded, language)
+    traits = _pack_traits(
+        hash_and_shift(key),
+        crc32(root(key.rpartition(" ")[2], language).encode()),
+        len(key),
         _shape(spelling, folded),
         folded in stop_words(language),
         is_abbreviation(folded),
-        folded.endswith("."),
+        folded[-1:] == ".",
+        spelling.isupper(),
+        folded[-1:] == "s" != key[-1:],
+        key[-3:] == "ing",
+        " " in key,
     )
-    return Word(folded, word_key(folded, language), bytes(traits))
+    return folded, key, traits

@@ -13,6 +13,7 @@ LONGEST_WORD = 50
 # `\w` leaves out combining accents and the soft hyphen, which belong to the word around them.
 _LETTERS = r"[^\W_]++(?:[\u0300-\u036f\u00ad]++[^\W_]*+)*+"
 _LINE_END = r"[ \t]*+(?:\r\n?|\n)[ \t]*+"
+_PLAIN_WORD = r"[A-Za-z][a-z]++ (?=[ ,)\n]|\.[ \n])"
 _WORD = r"""
     (?: {start} | (?<![\w.]) \. (?=(?i:net)\b) )
     {letters}
@@ -53,7 +54,7 @@ def word_pattern(language: str) -> re.Pattern[str]:
         apostrophe="" if elides else r"| ['’] (?![sS]\b)",
     )
     # Most words are plain, and trying that first halves the time.
-    return re.compile(rf"(?=[\w.]) ( [a-z]{{2,}}+ (?=[ ,)\n]) | {pattern} )", re.VERBOSE)
+    return re.compile(rf"(?=[\w.]) ( {_PLAIN_WORD} | {pattern} )", re.VERBOSE)
 
 
 def fold(word: str) -> str:

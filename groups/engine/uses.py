@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from extraction.engine.analysis import Analysis
-from extraction.engine.hashes import BASE
+from extraction.text.hashing import BASE
 from extraction.text.keys import phrase_key
 from extraction.text.languages import stop_words
 from groups.engine.tally import Tally, key_hashes

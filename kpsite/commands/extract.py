@@ -1,6 +1,7 @@
 """`kpsite extract`: the keyphrases of each document in some files."""
 
 import argparse
+import gc
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
 
@@ -15,6 +16,8 @@ from kpsite.commands.inputs import Inputs, add_files_argument
 HEADER = ("id", "rank", "phrase", "score", "reason")
 METAVARS = {"top": "N|auto", "stop_phrases": "FILE", "vectors_file": "FILE"}
 MOST_JOBS = 64
+# Extraction makes many small objects and few cycles. At the usual 700, looking for them costs 4%.
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,6 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     method, inputs = METHODS[args.method], Inputs.from_args(args)
     settings = _settings(args, method)
     if not 1 <= args.jobs <= MOST_JOBS:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import NDArray
 
-from extraction.ranker.features import form, knowledge, usage
+from extraction.ranker.features import context, form, knowledge, usage
 from extraction.ranker.features.layout import Columns, Layout
 from extraction.ranker.statistics import Statistics
 
@@ -27,6 +27,8 @@ def describe(layout: Layout, statistics: Statistics) -> Columns:
     columns["english"] = layout.document.language == "en"
     if layout.document.language == "en":
         columns |= form.grammar(layout) | form.function_words(layout)
+        columns |= context.returns(layout) | context.sentences(layout)
+        columns |= context.word_history(layout) | context.word_families(layout)
         columns |= knowledge.phrase_record(layout, statistics)
         columns |= knowledge.word_record(layout, statistics)
     return columns

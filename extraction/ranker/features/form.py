@@ -33,13 +33,8 @@ def spelling(layout: Layout) -> Columns:
     tokens, candidates = layout.tokens, layout.candidates
     firsts, lasts, lengths = candidates.firsts, layout.lasts, candidates.lengths
     words = layout.filled.sum(axis=0)
-    keys = layout.word_keys
-    letters = np.fromiter(map(len, keys), np.float32, len(keys))
-    compound = np.array([" " in key for key in keys])
-    plural = np.array(
-        [word[-1] == "s" != key[-1] for word, key in zip(tokens.folded, tokens.keys, strict=True)]
-    )
-    gerund = np.array([key.endswith("ing") for key in keys])
+    traits = tokens.traits.take(layout.word_spellings)
+    letters, compound = traits["letters"].astype(np.float32), traits["compound"]
     first, last = tokens.shapes[candidates.starts], tokens.shapes[candidates.stops - 1]
     free = (tokens.gaps[candidates.starts] < Gap.SENTENCE) & (
         candidates.starts >= layout.document.title_end
@@ -54,8 +49,8 @@ def spelling(layout: Layout) -> Columns:
         "last_letters": np.log(letters[layout.slots[-1]]),
         "first_compound": compound[layout.slots[0]],
         "last_compound": compound[layout.slots[-1]],
-        "last_gerund": gerund[layout.slots[-1]],
-        "plural": layout.share(plural[tokens.ids[candidates.stops - 1]]),
+        "last_gerund": traits["gerund"][layout.slots[-1]],
+        "plural": layout.share(tokens.traits["plural"][tokens.ids[candidates.stops - 1]]),
         "first_capitalised": layout.total(free & (first == Shape.CAPITALISED))
         / (layout.total(free) + 0.5),
         "last_capitalised": layout.share(free & (last == Shape.CAPITALISED)),

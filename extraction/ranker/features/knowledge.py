@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from extraction.ranker.features.context import word_weights
 from extraction.ranker.features.layout import Columns, Layout, log_rank
 from extraction.ranker.meanings import word_vectors
 from extraction.ranker.statistics import Count, Statistics
@@ -47,6 +48,7 @@ def word_record(layout: Layout, statistics: Statistics) -> Columns:
         "word_gold_elsewhere": layout.mean(_odds(seen[Count.GOLD], seen[Count.TEXT], 0.1)),
         "opens_gold": _odds(seen[Count.FIRST], seen[Count.LEAD], 0.1)[first],
         "closes_gold": _odds(seen[Count.LAST], seen[Count.LEAD], 0.1)[last],
+        **word_weights(layout, np.maximum(rarity, 0)),
         **_meaning(layout, np.maximum(rarity, 0)),
     }
 
@@ -54,10 +56,11 @@ def word_record(layout: Layout, statistics: Statistics) -> Columns:
 def _meaning(layout: Layout, rarity: NDArray) -> Columns:
     """How near the phrase is, in meaning, to the title, the lead and the whole text."""
     document, content = layout.document, layout.document.is_content
-    vectors = word_vectors(layout.word_keys, layout.word_hashes)
-    phrases = vectors[layout.slots[0]]
+    vectors = word_vectors(layout.tokens, layout.word_spellings, layout.word_hashes)
+    phrases = vectors.take(layout.slots[0], axis=0)
     for slot, filled in zip(layout.slots[1:], layout.filled[1:], strict=True):
-        phrases[filled] += vectors[slot[filled]]
+        longer = np.flatnonzero(filled)
+        phrases[longer] += vectors.take(slot[longer], axis=0)
     sizes = np.sqrt(np.einsum("ij,ij->i", phrases, phrases)) + np.float32(1e-6)
     columns: Columns = {"has_meaning": layout.mean(np.asarray(vectors.any(axis=1)))}
     ends = {"title": document.title_end, "lead": layout.lead_end, "text": len(layout.tokens)}

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from extraction.engine.candidates import LONGEST_PHRASE
 from extraction.engine.document import Document
-from extraction.engine.hashes import Hashes, hash_keys
+from extraction.engine.hashes import Hashes
 from extraction.text.tokens import Flags, Indexes
 
 Columns = dict[str, NDArray | float]
@@ -16,6 +16,8 @@ Columns = dict[str, NDArray | float]
 SHORT_TEXT = 400
 OPENING = 200
 LONGEST_LEAD = 600
+# Counting the values at each of this many levels is several times as fast as sorting them.
+RANK_LEVELS = 2048
 
 
 class Layout:
@@ -39,16 +41,16 @@ class Layout:
 
     @cached_property
     def _words(self) -> tuple[Hashes, Indexes, Indexes]:
-        hashes = hash_keys(self.tokens.keys)[0]
-        return np.unique(hashes, return_index=True, return_inverse=True)
+        return np.unique(self.tokens.traits["hash"], return_index=True, return_inverse=True)
 
     @property
     def word_hashes(self) -> Hashes:
         return self._words[0]
 
-    @cached_property
-    def word_keys(self) -> list[str]:
-        return [self.tokens.keys[spelling] for spelling in self._words[1].tolist()]
+    @property
+    def word_spellings(self) -> Indexes:
+        """The first spelling of each word, as a place in `Tokens.keys` or `Tokens.traits`."""
+        return self._words[1]
 
     @cached_property
     def words(self) -> Indexes:
@@ -98,6 +100,8 @@ class Layout:
         }
 
     def total(self, by_occurrence: NDArray) -> NDArray[np.float32]:
+        if by_occurrence.dtype == bool:
+            return self.candidates.count(by_occurrence).astype(np.float32)
         return np.bincount(self.candidates.owners, by_occurrence).astype(np.float32)
 
     def share(self, by_occurrence: NDArray) -> NDArray[np.float32]:
@@ -105,9 +109,8 @@ class Layout:
 
 
 def log_rank(values: NDArray) -> NDArray[np.float32]:
-    """The logarithm of each value's place from the top. Equal values share a place."""
-    order = np.argsort(-values)
-    falling = -values[order]
-    ranks = np.empty(len(values), np.float32)
-    ranks[order] = np.searchsorted(falling, falling) + np.searchsorted(falling, falling, "right")
-    return np.log((ranks + 1) / 2)
+    """The logarithm of each value's place from the top. Nearly equal values share a place."""
+    below = values.max() - values
+    levels = np.rint(below * (RANK_LEVELS / (below.max() or 1))).astype(np.intp)
+    ties = np.bincount(levels)
+    return np.log(np.cumsum(ties)[levels] - (ties[levels] - 1) / 2, dtype=np.float32)

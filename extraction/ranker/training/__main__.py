@@ -22,6 +22,8 @@ def main() -> None:
     args = parser.parse_args()
     # The order of a sum, and so its last bits, would otherwise depend on the number of cores.
     torch.set_num_threads(1)
+    # The weights of unused units decay to numbers so small that they slow the processor down.
+    torch.set_flush_denormal(True)
     corpora = {name: read_corpus(args.folder, name) for name in CORPORA}
     if args.tagger:
         texts = list(chain.from_iterable(map(lessons, corpora.values())))

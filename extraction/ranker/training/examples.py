@@ -1,12 +1,9 @@
 """Turns labelled documents into rows for the network."""
 
-import re
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import Stemmer
 from numpy.typing import NDArray
 
 from corpus.readers.record import Record
@@ -15,6 +12,7 @@ from extraction.ranker.features import as_matrix, describe
 from extraction.ranker.features.layout import Layout
 from extraction.ranker.statistics import Statistics
 from extraction.ranker.training.counting import Tally, add_up, tally
+from extraction.ranker.training.labels import gold_flags, near_misses
 from extraction.text.tokens import Flags
 
 Corpora = Mapping[str, Sequence[Record]]
@@ -32,25 +30,8 @@ class Example:
     view: str
     features: NDArray[np.float16]
     is_gold: Flags
+    near_misses: NDArray[np.float32]
     weights: NDArray[np.float32]
-
-
-def _stems(phrase: str, stemmer: Stemmer.Stemmer | None) -> str:
-    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", phrase).lower())
-    words = [word for word in words if word != "s"]
-    return " ".join(stemmer.stemWords(words) if stemmer else words)
-
-
-def gold_flags(document: Document, record: Record) -> Flags:
-    """Matched by Porter stems, because some corpora publish their gold only as stems or lemmas."""
-    porter = Stemmer.Stemmer("porter")
-    gold = {_stems(phrase, porter) for phrase in record.keyphrases}
-    gold |= {_stems(form, None) for forms in record.gold_stems for form in forms}
-    tokens, candidates = document.tokens, document.candidates
-    by_word = [_stems(word, porter) for word in tokens.folded]
-    stems = [by_word[word] for word in tokens.ids.tolist()]
-    ranges = zip(candidates.firsts.tolist(), candidates.lengths.tolist(), strict=True)
-    return np.array([" ".join(stems[at : at + length]) in gold for at, length in ranges], bool)
 
 
 def tally_of(record: Record) -> Tally:
@@ -108,4 +89,5 @@ def _example(
     share = min(1, KEPT_OF_UNLIKELY + 100 / len(candidates))
     kept = likely | (random.random(len(candidates)) < share)
     weights = np.where(likely, 1, 1 / share).astype(np.float32)
-    yield Example(corpus, view, features[kept].astype(np.float16), is_gold[kept], weights[kept])
+    labels = is_gold[kept], near_misses(document, record)[kept]
+    yield Example(corpus, view, features[kept].astype(np.float16), *labels, weights[kept])

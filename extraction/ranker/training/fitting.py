@@ -1,23 +1,31 @@
-"""Fits the network. Its output is the log-odds that a candidate is a keyphrase."""
+"""Fits the networks. The output of each is the log-odds that a candidate is a keyphrase."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+from torch.optim.lr_scheduler import OneCycleLR
 
-from extraction.ranker.network import FURTHEST, Network
+from extraction.ranker.network import FURTHEST, Layers, Network
 from extraction.ranker.training.examples import Example
 
+SCREEN = (32,)
 HIDDEN = (128, 64)
-STEPS = 10_000
+MEMBERS = 4
+STEPS = 6000
 MOST_EPOCHS = 8
 FEWEST_STEPS = 50
 BATCH = 512
 RATE = 0.004
 DECAY = 0.4
+OFFSET_RATE = 0.02
+OFFSET_DECAY = 0.1
+USUAL_LOGIT = -3
 # A corpus weighs as this power of its size, so that the small ones are heard too.
 BALANCE = 0.75
 VIEW_WEIGHTS = {"whole": 1.0, "foreign": 0.3, "pasted": 0.3, "abstract": 0.3, "opening": 0.5}
@@ -25,7 +33,7 @@ VIEW_WEIGHTS = {"whole": 1.0, "foreign": 0.3, "pasted": 0.3, "abstract": 0.3, "o
 WITHOUT_ENGLISH = 0.06
 # Noise on the inputs, in standard deviations. A word's vector or a text's length would let the
 # network recognise single documents, so those get more.
-NOISE = 0.15
+NOISE = 0.1
 MORE_NOISE = {"_meaning_": 0.6, "text_length": 0.5, "lead_length": 0.5}
 
 
@@ -33,7 +41,10 @@ MORE_NOISE = {"_meaning_": 0.6, "text_length": 0.5, "lead_length": 0.5}
 class Rows:
     features: Tensor
     gold: Tensor
+    near_misses: Tensor
     weights: Tensor
+    examples: Tensor
+    """The number of the example that each row is from."""
 
     @classmethod
     def of(cls, examples: Sequence[Example]) -> "Rows":
@@ -41,39 +52,65 @@ class Rows:
         columns = (
             [example.features for example in examples],
             [example.is_gold.astype(np.float32) for example in examples],
+            [example.near_misses for example in examples],
             [e.weights * VIEW_WEIGHTS[e.view] * sizes[e.corpus] ** (BALANCE - 1) for e in examples],
+            [np.full(len(example.is_gold), number) for number, example in enumerate(examples)],
         )
         return cls(*(torch.from_numpy(np.concatenate(column)) for column in columns))
 
 
 def fit_network(examples: Sequence[Example], names: Sequence[str], seed: int) -> Network:
     torch.manual_seed(seed)
-    rows, english = Rows.of(examples), names.index("english")
+    rows = Rows.of(examples)
     sample = rows.features[torch.randint(len(rows.gold), (50_000,))].float()
     mean, scale = sample.mean(dim=0), sample.std(dim=0).clamp(min=0.2)
-    scale[english] = 1
+    scale[names.index("english")] = 1
+    screen, *members = (
+        _fit(hidden, rows, names, mean, scale) for hidden in (SCREEN, *[HIDDEN] * MEMBERS)
+    )
+    panel = [
+        (np.stack([weights for weights, _ in level]), np.stack([biases for _, biases in level]))
+        for level in zip(*members, strict=True)
+    ]
+    return Network(mean.numpy(), scale.numpy(), screen, panel)
+
+
+def _fit(
+    hidden: Sequence[int], rows: Rows, names: Sequence[str], mean: Tensor, scale: Tensor
+) -> Layers:
+    """Two aids serve in training only.
+
+    Outputs for near misses give a lesson from every row, where few rows are gold. An offset for
+    each example takes up how generous its indexer was, which no feature can tell.
+    """
+    english, foreign = names.index("english"), int(WITHOUT_ENGLISH * BATCH)
     noise = torch.randn(16 * BATCH, len(names)) * torch.tensor(list(map(_noise, names)))
     batches, weights = _draw(rows, names)
-    hidden = int(WITHOUT_ENGLISH * BATCH)
-
-    first, second = HIDDEN
-    linear = [nn.Linear(len(names), first), nn.Linear(first, second), nn.Linear(second, 1)]
-    model = nn.Sequential(linear[0], nn.ReLU(), linear[1], nn.ReLU(), linear[2])
-    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, len(batches), pct_start=0.1)
+    linear = [nn.Linear(*shape) for shape in pairwise((len(names), *hidden, 1))]
+    linear[-1].bias.data.fill_(USUAL_LOGIT)
+    body = nn.Sequential(*(part for layer in linear[:-1] for part in (layer, nn.ReLU())))
+    nearness = nn.Linear(hidden[-1], rows.near_misses.shape[1])
+    offsets = torch.zeros(int(rows.examples[-1]) + 1, requires_grad=True)
+    groups = [
+        {"params": nn.ModuleList([*linear, nearness]).parameters(), "weight_decay": DECAY},
+        {"params": [offsets], "weight_decay": OFFSET_DECAY},
+    ]
+    optimiser = torch.optim.AdamW(groups, fused=True)
+    schedule = OneCycleLR(optimiser, [RATE, OFFSET_RATE], len(batches), pct_start=0.1)
     for batch in batches:
-        inputs = ((rows.features[batch].float() - mean) / scale).clamp_(-FURTHEST, FURTHEST)
+        inputs = rows.features.index_select(0, batch).float().sub_(mean).div_(scale)
+        inputs.clamp_(-FURTHEST, FURTHEST)
         inputs += noise.narrow(0, int(torch.randint(len(noise) - BATCH, ())), BATCH)
-        inputs[:hidden, english], inputs[:hidden, english + 1 :] = -1, 0
-        loss = nn.functional.binary_cross_entropy_with_logits(
-            model(inputs)[:, 0], rows.gold[batch], weights[batch]
-        )
+        inputs[:foreign, english], inputs[:foreign, english + 1 :] = -1, 0
+        state, weight = body(inputs), weights[batch]
+        logits = linear[-1](state)[:, 0] + offsets[rows.examples[batch]]
+        loss = cross_entropy(logits, rows.gold[batch], weight)
+        loss += cross_entropy(nearness(state), rows.near_misses[batch], weight[:, None])
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
         schedule.step()
-    layers = [(x.weight.detach().numpy().T.copy(), x.bias.detach().numpy()) for x in linear]
-    return Network(mean.numpy(), scale.numpy(), layers)
+    return [(x.weight.detach().numpy().T.copy(), x.bias.detach().numpy()[None]) for x in linear]
 
 
 def _noise(name: str) -> float:

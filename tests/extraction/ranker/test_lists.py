@@ -46,6 +46,13 @@ def test_the_only_verb_of_a_sentence_is_not_taken_for_a_plural():
     assert not any("predicts" in keyphrase.phrase for keyphrase in extract(text, top=0))
 
 
+def test_a_latin_modifier_is_part_of_a_phrase_and_none_by_itself():
+    text = "We study mobile ad hoc networks. Our knockouts were tested in silico."
+    phrases = {keyphrase.phrase for keyphrase in extract(text, top=0)}
+    assert "mobile ad hoc networks" in phrases
+    assert not {"ad", "hoc", "silico"} & phrases
+
+
 def test_french_verbs_and_vague_words_stay_out():
     text = "La mairie ferme le grand pont suspendu jeudi. Anne Morel estime que le pont est usé."
     phrases = [keyphrase.phrase for keyphrase in extract(text, top=0)]

@@ -12,7 +12,7 @@ from extraction.ranker.files import FOLDER
 from extraction.ranker.fingerprints import was_trained_on
 from extraction.ranker.scoring import score, shipped_model
 from extraction.ranker.training.corpora import read_corpus
-from extraction.ranker.training.examples import gold_flags
+from extraction.ranker.training.labels import gold_flags
 from extraction.text.languages import DATA as TEXT_DATA
 from tests.shared_data import DATA, needs_data
 

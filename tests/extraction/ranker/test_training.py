@@ -1,10 +1,12 @@
 import numpy as np
+import pytest
 
 from corpus.readers.record import Record
 from extraction.engine.document import Document
 from extraction.ranker.statistics import Count
 from extraction.ranker.training.counting import add_up
 from extraction.ranker.training.examples import examples, tally_of
+from extraction.ranker.training.labels import near_misses
 from extraction.ranker.training.model import feature_names, train_model
 
 METALS = ["copper", "iron", "silver", "steel", "bronze", "zinc", "nickel", "gold", "chrome"]
@@ -31,3 +33,15 @@ def test_training_learns_the_labels_and_repeats_by_seed():
     first, second = (train_model(CORPORA, seed=1).score(document).logits for _ in range(2))
     assert np.array_equal(first, second)
     assert document.candidates.phrase(first.argmax()) == "chrome roof"
+
+
+def test_a_near_miss_is_labelled_by_how_it_overlaps_the_gold():
+    record = Record(abstract="The barn has a new copper roof.", keyphrases=["copper roofs"])
+    document = Document(record)
+    labels = dict(
+        zip(document.candidates.keys, near_misses(document, record).tolist(), strict=True)
+    )
+    assert labels["copper roof"] == [1, 1, 1]
+    assert labels["roof"] == pytest.approx([2 / 3, 1, 0])
+    assert labels["new copper roof"] == pytest.approx([4 / 5, 0, 1])
+    assert labels["barn"] == [0, 0, 0]
