@@ -34,7 +34,7 @@ def test_groups_get_hscore_by_themselves_and_a_manager_sees_the_training(
     refresh_peers(collection)
     run_jobs()
     assert catalogue.learning.rankings.filter(method="hscore").count() == 6
-    assert "accuracy on held-out branches" in page()
+    assert "right on branches that it did not learn from" in page()
     assert "<svg" in page("?download=accuracy")
     assert page("?download=pairs").startswith("\ufeffparent,child,is_child,held_out")
     make_document(collection)
