@@ -103,9 +103,14 @@ class ServedSite:
 
         `which` narrows the jobs that are waited for.
         """
+
+        def work() -> None:
+            start()
+            self.finish_jobs(**which)
+
         self.finish_jobs()
         last = Job.objects.order_by("pk").last()
-        _, timing = timed(lambda: (start(), self.finish_jobs(**which)), family_of(self.web))
+        _, timing = timed(work, family_of(self.web))
         jobs = Job.objects.filter(pk__gt=last.pk if last else 0, **which)
         expect(jobs.exists(), "no job was started")
         failed = jobs.filter(~Q(state=State.DONE) | Q(failed__gt=0)).first()

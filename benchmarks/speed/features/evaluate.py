@@ -26,8 +26,8 @@ def contestants_of(use: Use) -> list[str]:
 
 
 def time_command(use: Use) -> Timing:
-    command = "evaluate", use.file, *predictions_of(use)
-    return use.time_lines(*command, lines=len(METHODS), holding="f1@10")
+    files = predictions_of(use)
+    return use.time_lines("evaluate", use.file, *files, lines=len(METHODS), holding="f1@10")
 
 
 def time_report(use: Use, interface: str) -> Timing:

@@ -31,8 +31,8 @@ def time_call(kind: str, use: Use) -> Timing:
 
 
 def time_command(use: Use, *options: str) -> Timing:
-    command = "experts", use.file, "--query", use.pick(queries()).abstract, *options
-    return use.time_lines(*command, lines=1, holding="experts")
+    query = f"--query={use.pick(queries()).abstract}"
+    return use.time_lines("experts", use.file, query, *options, lines=1, holding="experts")
 
 
 CASES = [

@@ -62,6 +62,6 @@ CASES = [
     Case("Ranker", "command", ABSTRACTS, partial(time_command, "ranker"), BOTH),
     Case("Ranker", "Python", ABSTRACTS, partial(time_call, "ranker"), BOTH),
     *cases_of("ranker", "Ranker"),
-    Case("Ranker, one text", "page", TEXT, time_paste, YAKE),
+    Case("Paste a text, until ranker and RVA end", "page", TEXT, time_paste),
     *cases_of("rva", "RVA"),
 ]
