@@ -5,6 +5,7 @@ from django.contrib.sessions.models import Session
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from annotation.campaigns import import_labels
 from annotation.claims import next_annotation
 from annotation.gold import gold_of
 from annotation.judging import sheet_of
@@ -224,3 +225,14 @@ def test_selecting_completing_rewording_and_joining(browse, collection, annotato
         ["ebb power", "quietly"],
         ["shaft bearings"],
     ]
+
+
+def test_a_curator_settles_disputes_by_keyboard(browse, collection, curator):
+    make_document(collection, keyphrases_by={"a": ["ebb", "flood"], "b": ["neap"]})
+    item = import_labels(collection, "Labels").items.get()
+    page = browse(curator)
+    page.goto(item.get_absolute_url())
+    for key in "ajrf":
+        page.keyboard.press(key)
+    page.wait_for_url("**/disputes/")
+    assert dict(item.rulings.values_list("phrase", "keep")) == {"ebb": True, "neap": False}
