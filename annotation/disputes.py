@@ -14,6 +14,7 @@ from corpus.batches import in_batches
 from groups.store.memory import remembered
 
 ITEMS_A_READ = 500
+NO_KEYS: frozenset[str] = frozenset()
 
 
 class Sides(NamedTuple):
@@ -51,8 +52,7 @@ def disputes_in(
 
 
 def _unworded(disputes: Iterable[Choice]) -> list[Choice]:
-    nothing = {"keys": frozenset(), "variants": []}
-    return [replace(each, **nothing) for each in disputes]  # type: ignore[arg-type]
+    return [replace(each, keys=NO_KEYS, variants=[]) for each in disputes]
 
 
 def unruled(disputes: Iterable[Choice]) -> int:

@@ -32,10 +32,11 @@ def add_baseline(collection: "Collection", method: str) -> None:
     from extraction.runs.results import result_for
 
     run = collection.runs.create(name=method, method=method)
-    whole = extractor_of(run)
-    brief = replace(whole, extract=lambda record: whole.extract(replace(record, body="")))
-    documents = collection.documents.iterator()
-    Result.objects.bulk_create(result_for(run, brief, each, each.as_record()) for each in documents)
+    extractor = extractor_of(run)
+    Result.objects.bulk_create(
+        result_for(run, extractor, document, replace(document.as_record(), body=""))
+        for document in collection.documents.iterator()
+    )
 
 
 def compare(papers: int) -> None:

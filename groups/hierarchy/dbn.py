@@ -19,6 +19,7 @@ HIDDEN_UNITS = (128, 32)
 PRETRAINING_RATES = (0.002, 0.05)
 FINE_TUNING_RATE = 0.002
 WEIGHT_DECAY = 1e-3
+ADAM_DEFAULTS = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "amsgrad": False, "maximize": False}
 # A book has a few hundred headings, which the network would otherwise learn by heart.
 # So its inputs are blurred, and the fewer the pairs, the more.
 MOST_NOISE = 3.0
@@ -77,12 +78,12 @@ def adam_for(parameters: list[Tensor]) -> Callable[[Tensor], None]:
     """A step down a loss. The class `Adam` would import torch's compiler: 80 MB and a second."""
     means, squares = ([torch.zeros_like(each) for each in parameters] for _ in range(2))
     steps = [torch.tensor(0.0) for _ in parameters]
-    rates = {"lr": FINE_TUNING_RATE, "weight_decay": WEIGHT_DECAY, "beta1": 0.9, "beta2": 0.999}
+    options = ADAM_DEFAULTS | {"lr": FINE_TUNING_RATE, "weight_decay": WEIGHT_DECAY}
 
     def descend(loss: Tensor) -> None:
-        state = list(torch.autograd.grad(loss, parameters)), means, squares, [], steps
+        gradients = list(torch.autograd.grad(loss, parameters))
         with torch.no_grad():
-            adam(parameters, *state, **rates, eps=1e-8, amsgrad=False, maximize=False)
+            adam(parameters, gradients, means, squares, [], steps, **options)
 
     return descend
 
