@@ -31,7 +31,7 @@ def members_of(use: Use, group: int) -> list[dict[str, Any]]:
 
 def time_new_group(use: Use, interface: str) -> Timing:
     site, name = use.site, f"By {interface}, {use.turn}"
-    form, members = page_of(use, "group_new", kind="person"), some_people(use, name)
+    form, members = page_of(use, "group_new", kind="person", way="picked"), some_people(use, name)
     ways = {
         "page": lambda: site.submit(site.submit(form, name=name), add=members),
         "API": lambda: add_group(use, name),
