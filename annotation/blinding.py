@@ -14,7 +14,7 @@ Papers = Item.papers.through
 
 
 def documents_being_annotated(user: User, collection: Collection) -> Q:
-    campaigns = user.campaigns.filter(collection=collection, is_open=True).order_by()
+    campaigns = Campaign.objects.filter(annotators=user.pk, collection=collection.pk, is_open=True)
     if not (ids := list(campaigns.values_list("pk", flat=True))):
         return Q()
     items = Item.objects.filter(campaign__in=ids)

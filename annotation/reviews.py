@@ -11,8 +11,9 @@ from extraction.models import Result
 
 def ranked_result(document: Document, user: User) -> Result | None:
     """The default run's list. It would sway, or even tell, someone who annotates the document."""
-    results = Result.objects.filter(document=document, run__is_default=True)
-    return None if is_blinded(user, document) else results.first()
+    if is_blinded(user, document):
+        return None
+    return Result.objects.filter(document=document, run__is_default=True).first()
 
 
 def review_of(document: Document, user: User) -> Annotation:

@@ -11,7 +11,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Model, Q, QuerySet
 from django.http import Http404, HttpRequest
 
-from corpus.models import Collection, Document, Role, User
+from corpus.models import Collection, Document, Membership, Role, User
 
 M = TypeVar("M", bound=Model)
 Visitor = User | AnonymousUser
@@ -71,8 +71,9 @@ def access_to(collection: Collection, user: Visitor) -> Access | None:
     if isinstance(user, User):
         if user.is_superuser:
             return Access(collection, Role.MANAGER)
-        if member := collection.memberships.filter(user=user).first():
-            return Access(collection, Role(member.role), member.person_id)
+        own = Membership.objects.filter(collection=collection.pk, user=user.pk)
+        for role, person_id in own.values_list("role", "person"):
+            return Access(collection, Role(role), person_id)
     return Access(collection, Role.PUBLIC) if collection.published else None
 
 

@@ -52,7 +52,7 @@ def annotation(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def act(request: HttpRequest, pk: int) -> HttpResponse:
     annotation = fetch_own(request, pk)
-    return bench.answer(request, annotation, record(annotation, bench.posted_commands(request)))
+    return bench.answer(annotation, record(annotation, bench.posted_commands(request)))
 
 
 def look_up(request: HttpRequest, pk: int) -> HttpResponse:

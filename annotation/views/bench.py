@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.template.loader import render_to_string
 
 from annotation.engine.commands import LONGEST_PHRASE, Command
 from annotation.engine.sheet import Sheet
@@ -30,7 +30,7 @@ def list_context(
     phrases = None if ranked is None else [keyphrase["phrase"] for keyphrase in ranked]
     sheet = sheet_of(annotation, phrases) if annotation else Sheet((), phrases or (), item.language)
     reasons = {sheet.key(keyphrase["phrase"]): keyphrase["reason"] for keyphrase in ranked or ()}
-    rows = [(row, reasons and reasons.get(sheet.key(row.phrase))) for row in sheet.rows()]
+    rows = [(row, reasons.get(sheet.key(row.phrase), "")) for row in sheet.rows()]
     return {"rows": rows, "state": state_of(annotation)}
 
 
@@ -95,11 +95,8 @@ def posted_commands(request: HttpRequest) -> list[Command]:
 
 
 def answer(
-    request: HttpRequest,
-    annotation: Annotation,
-    refusals: Iterable[str],
-    ranked: Ranked | None = None,
+    annotation: Annotation, refusals: Iterable[str], ranked: Ranked | None = None
 ) -> HttpResponse:
     context = list_context(annotation.item, annotation, ranked)
     context["state"]["refusals"] = list(refusals)
-    return render(request, "annotation/phrases.html", context | {"can_judge": True})
+    return HttpResponse(render_to_string("annotation/phrases.html", context | {"can_judge": True}))

@@ -21,6 +21,10 @@ from corpus.models import Document, Job, Role
 from extraction.models import Result
 from extraction.runs.refresh import EXTRACTION_JOB
 
+BRIEFLY = Document.objects.select_related("collection").only(
+    "digest", "label", "collection__published"
+)
+
 
 def fetch_document(request: HttpRequest, pk: int, role: Role) -> Document:
     return fetch(request, Document.objects.listed().select_related("collection"), pk, role)
@@ -74,12 +78,12 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def act(request: HttpRequest, pk: int) -> HttpResponse:
-    document, user = fetch_document(request, pk, Role.ANNOTATOR), signed_in(request)
+    document, user = fetch(request, BRIEFLY, pk, Role.ANNOTATOR), signed_in(request)
     commands = bench.posted_commands(request)
     result = ranked_result(document, user)
     review = review_showing(result, document, user)
     refusals = record(review, commands)
-    return bench.answer(request, review, refusals, result.keyphrases if result else [])
+    return bench.answer(review, refusals, result.keyphrases if result else [])
 
 
 def look_up(request: HttpRequest, pk: int) -> HttpResponse:
