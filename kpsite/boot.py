@@ -6,6 +6,8 @@ from contextlib import contextmanager
 
 from corpus.errors import InputError
 
+M_ARENA_MAX = -8
+
 
 def start_django() -> None:
     import django
@@ -41,10 +43,20 @@ def catch_up() -> None:
     upgrading.catch_up()
 
 
+def share_one_heap() -> None:
+    """glibc gives each thread a heap, which keeps as much as its largest request ever needed."""
+    import ctypes
+    import platform
+
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+
+
 def get_ready(url: str) -> str:
     """What any web server does before it serves. Returns what to tell its operator."""
     from corpus.invitations import first_account_path
 
+    share_one_heap()
     with database_errors():
         catch_up()
         path = first_account_path()

@@ -9,7 +9,7 @@ from weakref import WeakSet
 
 T = TypeVar("T")
 MOST_KEPT = 64
-LARGEST_HELD = 16 * 2**20
+LARGEST_HELD = 8 * 2**20
 
 _kept: OrderedDict[Hashable, tuple[Hashable, Any]] = OrderedDict()
 _large: WeakSet[mmap.mmap] = WeakSet()
