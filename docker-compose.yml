@@ -45,7 +45,9 @@ services:
     image: postgres:17
     restart: unless-stopped
     shm_size: 1gb
-    command: postgres -c max_connections=200 -c shared_buffers=512MB -c random_page_cost=1.1 -c jit=off
+    command: >-
+      postgres -c max_connections=200 -c shared_buffers=512MB -c random_page_cost=1.1 -c jit=off
+      -c default_toast_compression=lz4
     environment:
       POSTGRES_USER: kpsite
       POSTGRES_PASSWORD_FILE: /secrets/database

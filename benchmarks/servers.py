@@ -19,7 +19,10 @@ import psycopg
 # PostgreSQL refuses to run as root.
 POSTGRES_USER = "postgres" if os.geteuid() == 0 else None
 # As in docker-compose.yml.
-TUNING = "-c max_connections=200 -c shared_buffers=512MB -c random_page_cost=1.1 -c jit=off"
+TUNING = (
+    "-c max_connections=200 -c shared_buffers=512MB -c random_page_cost=1.1 -c jit=off "
+    "-c default_toast_compression=lz4"
+)
 
 
 def free_port() -> int:

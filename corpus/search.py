@@ -1,6 +1,6 @@
 """Full-text search of documents: the one place where SQLite and PostgreSQL differ.
 
-The index is made by the migration `0002_search`, and kept up by the database itself.
+The index is made by the migrations `0002` and `0004`, and kept up by the database itself.
 """
 
 import json

@@ -18,7 +18,7 @@ def parse() -> argparse.Namespace:
     add("--keep", type=Path, help="a folder for the prepared databases, to use them again")
     add("--documents", type=int, default=100_000, help="in the larger collection of `pages`")
     add("--originals", type=int, help="of acl's papers that the databases start from (all)")
-    add("--papers", type=int, default=300, help="of Krapivin's that `workers` uses; 0 means all")
+    add("--papers", type=int, help="of Krapivin's that `workers` uses (all)")
     add("--seconds", type=int, default=45, help="that `annotators` and `small-job` each last")
     args = parser.parse_args()
     if unknown := set(args.parts) - {*PARTS, "prepare"}:
@@ -39,7 +39,7 @@ def main() -> int:
             bench, size = Bench(folder, postgres, redis, args.originals), args.documents
             parts = {
                 "prepare": lambda: bench.prepared(size // pages.GROWTH) and bench.prepared(size),
-                "workers": lambda: workers.speed_up(bench, args.papers or None),
+                "workers": lambda: workers.speed_up(bench, args.papers),
                 "pages": lambda: pages.growth(bench, size),
                 "acl": lambda: pages.acl(bench),
                 "annotators": lambda: busy.decisions(bench, args.seconds),
