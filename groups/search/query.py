@@ -16,6 +16,8 @@ from groups.search.terms import hashed, terms_by_token, terms_in
 LONGEST_QUERY = 100_000
 # Up to this many words, the text is itself a phrase.
 SHORT = 6
+# On fewer words the detector guesses, after loading a model of 75 MB into the web process.
+FEWEST_TO_SHOW_LANGUAGE = 40
 MOST_PHRASES = 120
 # An abstract is encoded from its start. A longer text opens with deadlines as often as not.
 LONGEST_ABSTRACT = 400
@@ -42,7 +44,8 @@ class Query:
     @cached_property
     def phrases(self) -> dict[str, list[int]]:
         """The text's noun phrases, each with the places of its terms."""
-        candidates = Document(Record(abstract=self.text)).candidates
+        language = "en" if len(self.tokens) < FEWEST_TO_SHOW_LANGUAGE else ""
+        candidates = Document(Record(abstract=self.text), language).candidates
         commonest = np.argsort(-candidates.counts, kind="stable")[:MOST_PHRASES]
         phrases = [candidates.phrase(each) for each in commonest.tolist()]
         if (words := len(self.tokens)) <= SHORT:

@@ -85,3 +85,11 @@ def test_the_last_text_of_a_segment_and_a_very_frequent_word_are_indexed():
     hits = Postings.of(texts).hits(hashed(["kelp"]))
     assert hits.rows.tolist() == [0, MOST_TEXTS - 1]
     assert hits.weights == pytest.approx([1 / np.hypot(1, 1 + np.log(2)), 1])
+
+
+def test_a_short_query_of_jargon_is_not_taken_for_another_language(monkeypatch):
+    monkeypatch.setattr("extraction.engine.document.detect_language", None)
+    assert (
+        "word2vec embeddings"
+        in Query("BiLSTM, CRF, ELMo, GloVe, NER, POS, word2vec embeddings").phrases
+    )
