@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponse
 
 from corpus.access import blinded_documents, fetch
 from corpus.models import Collection, Document, Role
-from corpus.views.pages import paged, query_of, render_page
+from corpus.views.pages import paged, paged_matches, query_of, render_page
 from extraction.models import Phrase, PhraseUse
 from extraction.text.keys import phrase_key
 from extraction.text.languages import LANGUAGES
@@ -21,7 +21,7 @@ def phrases(request: HttpRequest, pk: int) -> HttpResponse:
         found = found.filter(key__contains=phrase_key(query)) | found.filter(
             spelling__icontains=query
         )
-    context = {"page": paged(request, found, PHRASES_A_PAGE)}
+    context = {"page": paged_matches(request, found, PHRASES_A_PAGE, 2 * PHRASES_A_PAGE)}
     return render_page(request, "extraction/phrases.html", context)
 
 
