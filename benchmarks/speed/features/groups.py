@@ -38,7 +38,9 @@ def time_new_group(use: Use, interface: str) -> Timing:
     }
     timing = site.time_jobs(ways[interface])
     ranked = members_of(use, collection_of(use).groups.get(name=name).pk)
-    expect_filled([member["ranking"]["keyphrases"] for member in ranked], min(len(members), 50))
+    # Nothing sets co-authors of the same papers apart, so all their phrases are shared.
+    lists = [each["ranking"]["keyphrases"] or each["ranking"]["shared"] for each in ranked]
+    expect_filled(lists, min(len(members), 50))
     return timing
 
 
