@@ -52,12 +52,12 @@ def agreement(request: HttpRequest, pk: int) -> HttpResponseBase:
         "hidden": campaign.items.count() - items.count(),
     }
     if found := agreement_in(campaign, signed_in(request)):
+        labels = dict(campaign.items.values_list("pk", "label"))
         if request.GET.get("format") == "csv":
-            labels = dict(campaign.items.values_list("pk", "label"))
             return csv_download(f"{campaign} agreement", table_of(found, labels))
-        matching = items.filter(label__icontains=query_of(request)).values_list("pk", flat=True)
-        listed = sorted(found.items.keys() & matching, key=lambda pk: (found.items[pk].f1, pk))
-        page = paged(request, listed)
+        query = query_of(request).casefold()
+        matching = [pk for pk in found.items if query in labels[pk].casefold()]
+        page = paged(request, sorted(matching, key=lambda pk: (found.items[pk].f1, pk)))
         shown = opinions_in_order(list(page))
         page.object_list = [(each, cell(found.items[each.item.pk])) for each in shown]
         context |= {"agreement": found, "heat_map": heat_map(found), "page": page}

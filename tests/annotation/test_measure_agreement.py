@@ -130,3 +130,9 @@ def test_a_list_of_disputes_reads_again_only_the_page_that_it_shows(
     client_of(curator).get(address)
     monkeypatch.setattr("annotation.disputes.opinions_on", None)
     assert "26–30 of 30" in client_of(curator).get(address, {"page": 2}).text
+
+
+def test_items_are_searched_in_any_letter_case(collection, curator, client_of):
+    make_document(collection, "Écluses", keyphrases_by={"a": ["ebb"], "b": ["neap"]})
+    address = reverse("agreement", args=[import_labels(collection, "Labels").pk])
+    assert "Écluses" in client_of(curator).get(address, {"q": "éclus"}).text
