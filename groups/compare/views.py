@@ -21,13 +21,12 @@ from groups.models import Kind
 from groups.store.answers import why_not
 from groups.store.artefacts import NotReady
 from groups.store.evidence import with_evidence
-from groups.store.finding import members_matching
+from groups.store.finding import MEMBERS_COUNTED, members_matching
 from groups.store.ranking import settings_from, usable_methods
 from groups.store.refresh import pending_job
 
 T = TypeVar("T")
 MEMBERS_OFFERED = 15
-MEMBERS_COUNTED = 100
 
 
 def choices_of(request: HttpRequest, pk: int) -> Choices:

@@ -13,11 +13,10 @@ from groups.manage.changes import add_members, remove_members, rename_group
 from groups.manage.forms import WAYS
 from groups.manage.membership import members_by_rule
 from groups.models import Group, Kind, Origin
-from groups.store.finding import members_matching
+from groups.store.finding import MEMBERS_COUNTED, members_matching
 from groups.store.scope import Scope, as_id
 
 FOUND_AT_ONCE = 10
-COUNTED_AT_A_TIME = 100
 
 
 def group_new(request: HttpRequest, pk: int) -> HttpResponse:
@@ -36,7 +35,7 @@ def group_new(request: HttpRequest, pk: int) -> HttpResponse:
     context |= {"scope": scope, "kinds": Kind.choices, "member": member}
     if way == "nearest" and not member:
         found = members_matching(scope, query_of(request))
-        context["page"] = paged_matches(request, found, FOUND_AT_ONCE, COUNTED_AT_A_TIME)
+        context["page"] = paged_matches(request, found, FOUND_AT_ONCE, MEMBERS_COUNTED)
     if words := request.GET.get("words", "").strip():
         matches = members_by_rule(scope, Origin.SEARCH, words)
         context |= {"match_count": matches.count(), "matches": matches[:FOUND_AT_ONCE]}

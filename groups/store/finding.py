@@ -9,6 +9,9 @@ from corpus.search import MOST_WORDS, QUOTES, search_documents
 from groups.models import Group
 from groups.store.scope import Scope
 
+# A picker shows a few of the best matches, and counts no further than this ahead.
+MEMBERS_COUNTED = 100
+
 
 def members_matching(scope: Scope, query: str, group: Group | None = None) -> QuerySet[Any]:
     """People by name. Documents by title first, and then, but not for the public, by their text."""
