@@ -82,7 +82,7 @@ def run(args: argparse.Namespace) -> int:
     start_watching(name, settings.WORKER_PROCESSES)
     if args.until_input_ends:
         threading.Thread(target=stop_with_input, args=[name], daemon=True).start()
-    if not os.environ.get("CELERY_BROKER_URL"):
+    if settings.CELERY_BROKER_URL.startswith("filesystem"):
         threading.Thread(target=restart_when_stuck, args=[name], daemon=True).start()
     processes = settings.WORKER_PROCESSES + SPARE_PROCESSES
     options = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
