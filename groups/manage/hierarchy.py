@@ -49,6 +49,11 @@ class InputsForm(forms.Form):
                 del self.fields[f"drop_{name}"]
 
 
+def inputs_of(collection: Collection) -> Hierarchy:
+    stored = Hierarchy.objects.filter(collection=collection).defer("topics").first()
+    return stored or Hierarchy(collection=collection)
+
+
 def main_language(collection: Collection) -> str:
     languages = collection.documents.exclude(analysis=None).values_list("analysis__language")
     commonest = languages.annotate(documents=Count("pk")).order_by("-documents").first()
@@ -114,8 +119,7 @@ def hierarchy_page(request: HttpRequest, pk: int) -> HttpResponseBase:
     report = model.report if model else None
     if wanted := request.GET.get("download"):
         return download(wanted, report)
-    stored = Hierarchy.objects.filter(collection=collection).defer("topics").first()
-    inputs = stored or Hierarchy(collection=collection)
+    inputs = inputs_of(collection)
     form = posted(InputsForm, request, inputs=inputs)
     if form.is_valid():
         with refusals_on(form, "topics"):

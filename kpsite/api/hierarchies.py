@@ -5,8 +5,7 @@ from ninja import Field, File, Form, Router, Schema, Status, UploadedFile
 
 from corpus.access import fetch, signed_in
 from corpus.models import Collection, Role
-from groups.manage.hierarchy import InputsForm, retrain
-from groups.models import Hierarchy
+from groups.manage.hierarchy import InputsForm, inputs_of, retrain
 from groups.store.background import Knowledge
 from kpsite.api.errors import cleaned
 from kpsite.api.jobs import JobOut
@@ -29,16 +28,10 @@ class HierarchyOut(Schema):
     job: JobOut | None
 
 
-def inputs_of(request: HttpRequest, collection_id: int) -> Hierarchy:
-    collection = fetch(request, Collection, collection_id, Role.MANAGER)
-    stored = Hierarchy.objects.filter(collection=collection).defer("topics").first()
-    return stored or Hierarchy(collection=collection)
-
-
 @router.get("/collections/{collection_id}/hierarchy", response=HierarchyOut)
 def get_hierarchy(request: HttpRequest, collection_id: int) -> Any:
     """For managers. What hScore learns from, and how well it has learned."""
-    inputs = inputs_of(request, collection_id)
+    inputs = inputs_of(fetch(request, Collection, collection_id, Role.MANAGER))
     model = Knowledge(inputs.collection).hierarchy
     auc = model.report.held_out_auc if model and model.report else None
     return vars(inputs) | {"job": inputs.job, "held_out_auc": auc}
@@ -55,7 +48,8 @@ def learn_hierarchy(
     """For managers. `topics` is a table of contents, a parent-child table or a SKOS file, and
     `vectors` a GloVe or word2vec text file. What is not sent stays as it was.
     """
-    inputs, files = inputs_of(request, collection_id), {"topics": topics, "vectors": vectors}
+    inputs = inputs_of(fetch(request, Collection, collection_id, Role.MANAGER))
+    files = {"topics": topics, "vectors": vectors}
     sent = {"seed": inputs.seed} | body.dict(exclude_none=True)
     retrain(inputs, cleaned(InputsForm(inputs, data=sent, files=files)), signed_in(request))
     return Status(202, get_hierarchy(request, collection_id))
