@@ -1,6 +1,5 @@
 """Every release's archive must restore, whole, in every later version."""
 
-from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -10,11 +9,12 @@ from evaluation.reports.reading import Reading
 from kpsite.archive.reading import opened
 from kpsite.archive.restoring import restore
 from kpsite.archive.tables import TABLES
+from tests.ops.store_site import STORED_ARCHIVES
 
 
-@pytest.mark.parametrize("release", ["0.1.0"])
-def test_every_row_arrives_and_its_report_reads(db, release):
-    path = Path(__file__).with_name("stored_archives") / f"{release}.kpsite"
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_every_row_arrives_and_its_reports_read(db, release):
+    path = STORED_ARCHIVES / f"{release}.kpsite"
     with opened(path) as archive:
         restore(archive, collection := Collection.objects.create(name="Copy"))
     with ZipFile(path) as file:
@@ -22,4 +22,6 @@ def test_every_row_arrives_and_its_report_reads(db, release):
         lines = {name: file.read(name).count(b"\n") for name in names}
     rows = {table.file_name: table.rows_in(collection).count() for table in TABLES}
     assert lines.items() <= (rows | {"collection.jsonl": 1}).items()
-    assert {"leaderboard", "scores"} <= Reading(collection.reports.get()).tables().keys()
+    assert lines["reports.jsonl"]
+    for report in collection.reports.all():
+        assert {"leaderboard", "scores"} <= Reading(report).tables().keys()
