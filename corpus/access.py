@@ -25,6 +25,16 @@ class LoginNeeded(PermissionDenied):
     pass
 
 
+class Missing(Http404):
+    """Something that an address names by its id, as in `?group=12`, is not to be had."""
+
+    def __init__(self, kind: str, pk: object) -> None:
+        super().__init__(
+            f"That {kind} has been deleted, or is in a collection that you are not a member of."
+        )
+        self.kind, self.pk = kind, pk
+
+
 @dataclass(frozen=True)
 class Access:
     """What the visitor may do in the collection that this request is about."""
@@ -69,11 +79,11 @@ def collections_of(user: User) -> QuerySet[Collection]:
 
 def access_to(collection: Collection, user: Visitor) -> Access | None:
     if isinstance(user, User):
-        if user.is_superuser:
-            return Access(collection, Role.MANAGER)
         own = Membership.objects.filter(collection=collection.pk, user=user.pk)
         for role, person_id in own.values_list("role", "person"):
-            return Access(collection, Role(role), person_id)
+            return Access(collection, user.role_given(role), person_id)
+        if user.is_superuser:
+            return Access(collection, Role.MANAGER)
     return Access(collection, Role.PUBLIC) if collection.published else None
 
 
@@ -89,7 +99,7 @@ def fetch(request: HttpRequest, source: type[M] | QuerySet[M], pk: int, role: Ro
     if found is None or access is None or access.role < role:
         signed_in(request)
         if access is None or not access.view:
-            raise Http404
+            raise Missing(str(objects.model._meta.verbose_name), pk)
         raise PermissionDenied(f"This needs the {role.label.lower()} role in this collection.")
     request.access = access  # type: ignore[attr-defined]
     return found

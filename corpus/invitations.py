@@ -49,18 +49,38 @@ def invite(
 @transaction.atomic
 def first_account_path() -> str | None:
     Invitation.objects.filter(collection=None).delete()
-    if User.objects.filter(is_superuser=True).exists():
+    if User.objects.site_managers().exists():
         return None
     return invite(None, Role.MANAGER, None)
 
 
+def membership_of(user: User, invitation: Invitation) -> Membership | None:
+    return user.memberships.filter(collection=invitation.collection).first()
+
+
+def role_after(invitation: Invitation, user: User | None) -> Role:
+    """Nobody loses a role by an invitation."""
+    if not user:
+        return Role(invitation.role)
+    member = membership_of(user, invitation)
+    return user.role_given(max(invitation.role, member.role if member else Role.PUBLIC))
+
+
+def displaced_profile(invitation: Invitation, user: User) -> Person | None:
+    """An account has one profile in a collection, so taking another means giving this one up."""
+    own = (member := membership_of(user, invitation)) and member.person
+    return own if own and invitation.person and own != invitation.person else None
+
+
 @transaction.atomic
-def accept(invitation: Invitation, user: User) -> None:
-    """Use the invitation up. The user, who may be new, never loses a role by it."""
+def accept(invitation: Invitation, user: User, giving_up: str = "") -> None:
+    """Use the invitation up. The user may be new. `giving_up` is the id of their own profile."""
     if not open_invitations().filter(pk=invitation.pk).delete()[0]:
         raise InputError("This link has just been used. Ask for a new one.")
     user.is_superuser |= invitation.collection is None
     user.save()
+    if (own := displaced_profile(invitation, user)) and giving_up != str(own.pk):
+        raise InputError(f"Your account is linked to the profile of {own}. Nothing was changed.")
     if invitation.collection:
         member, _ = Membership.objects.get_or_create(
             collection=invitation.collection, user=user, defaults={"role": invitation.role}

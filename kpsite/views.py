@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 
 from annotation.claims import awaiting
 from corpus.access import access_of, collections_of, fetch, signed_in
-from corpus.models import Collection, Document, Role, User, Worker
+from corpus.models import Collection, Document, Membership, Role, User, Worker
 from corpus.views.pages import paged, query_of, render_page
 from extraction.models import Phrase
 from kpsite.archive.accounts import stand_ins_in
@@ -23,11 +23,16 @@ def home(request: HttpRequest) -> HttpResponse:
         collections = Collection.objects.filter(published=True)
         if not collections.exists():
             return redirect("login")
+    own = Membership.objects.filter(user=request.user.pk).exclude(person=None)
     documents = Document.objects.filter(collection=OuterRef("pk")).values("collection")
     found = collections.filter(name__icontains=query_of(request)).annotate(
         size=Subquery(documents.annotate(size=Count("pk")).values("size"))
     )
-    context = {"page": paged(request, found), "examples": examples_in(collections)}
+    context = {
+        "page": paged(request, found),
+        "examples": examples_in(collections),
+        "own_profiles": own.select_related("person", "collection").order_by("collection"),
+    }
     return render_page(request, "kpsite/home.html", context)
 
 

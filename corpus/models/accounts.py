@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from axes.models import AccessAttempt
 from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
 from django.db.models.functions import Lower
@@ -27,6 +28,13 @@ class AnyCaseUserManager(UserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(username__iexact=username)
 
+    def registered(self) -> models.QuerySet["User"]:
+        """Nobody can register a name with a space. Those stand in for an archive's accounts."""
+        return self.exclude(username__contains=" ").order_by("username")
+
+    def site_managers(self) -> models.QuerySet["User"]:
+        return self.registered().filter(is_superuser=True, is_active=True)
+
 
 class User(AbstractUser):
     """A superuser manages the site, and is a manager of every collection."""
@@ -35,6 +43,19 @@ class User(AbstractUser):
 
     class Meta:
         constraints = [models.UniqueConstraint(Lower("username"), name="one_user_a_name")]
+
+    def save(self, *args: Any, **options: Any) -> None:
+        """Here, so that `kpsite manage changepassword` also lets a locked-out manager back in."""
+        if self._password is not None:
+            self.end_lock_out()
+        super().save(*args, **options)
+
+    def end_lock_out(self) -> None:
+        AccessAttempt.objects.filter(username=self.username.casefold()).delete()
+
+    def role_given(self, role: int) -> Role:
+        """What a membership with this role comes to."""
+        return Role.MANAGER if self.is_superuser else Role(role)
 
 
 class Collection(models.Model):
@@ -80,6 +101,10 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} in {self.collection}"
+
+    @property
+    def actual_role(self) -> Role:
+        return self.user.role_given(self.role)
 
 
 class Invitation(models.Model):

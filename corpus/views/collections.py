@@ -58,7 +58,7 @@ def new_collection(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "heading": "New collection",
-        "lead": f"{lead} Only people you invite can look.",
+        "lead": f"{lead} Only people you invite, and the site’s manager, can look.",
         "action": "Create collection",
     }
     return render(request, "components/form_page.html", context)

@@ -1,4 +1,4 @@
-"""What the pages of all apps share: paging, fragments and asking before a deletion."""
+"""What the pages of all apps share: paging, fragments, secrets and asking first."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,6 +8,7 @@ from django.core.paginator import Page, Paginator
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 
 from corpus.human_work import human_work_in
 
@@ -46,14 +47,31 @@ def render_page(request: HttpRequest, template: str, context: dict[str, Any]) ->
     return render(request, template, context)
 
 
+def show_once(request: HttpRequest, template: str, context: dict[str, Any]) -> None:
+    """A new secret, for the page after a redirect, whose reload then makes no second one.
+
+    As a message it waits in the browser's cookie, and so is never stored here.
+    """
+    messages.success(request, render_to_string(template, context, request))
+
+
+def ask_first(
+    request: HttpRequest, question: str, consequence: str, action: str, back: str, **sent: object
+) -> HttpResponse:
+    """The page before a step that cannot be taken back. Its button posts `sent` to this address."""
+    context = {"question": question, "consequence": consequence, "action": action, "back": back}
+    return render(request, "components/question.html", context | {"sent": sent})
+
+
 def confirm_deletion(
     request: HttpRequest, doomed: Model, then: str, delete: Callable[[], object] | None = None
 ) -> HttpResponse:
     """Say how much human work would go, and delete only if that is still what was agreed to."""
     work = human_work_in(doomed)
     if request.method == "POST" and request.POST.get("agreed", "") == ", ".join(work):
-        messages.success(request, f"Deleted “{doomed}”.")
+        name = str(doomed)
         (delete or doomed.delete)()
+        messages.success(request, f"Deleted “{name}”.")
         return redirect(then)
     context = {"doomed": doomed, "kind": doomed._meta.verbose_name, "work": work, "back": then}
     return render(request, "components/confirm_deletion.html", context)

@@ -11,14 +11,13 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 from ninja.security import HttpBearer
 
 from corpus.access import Visitor, signed_in
 from corpus.invitations import hash_token, shared_url
 from corpus.models import ApiToken, User
 from corpus.views.forms import posted
-from corpus.views.pages import paged, query_of, render_page
+from corpus.views.pages import ask_first, paged, query_of, render_page, show_once
 
 # Noting every use would turn each read into a write.
 USE_NOTED_EVERY = timedelta(minutes=5)
@@ -58,21 +57,21 @@ class TokenForm(forms.Form):
 
 @never_cache
 def tokens(request: HttpRequest) -> HttpResponse:
-    user, form, secret = signed_in(request), posted(TokenForm, request), ""
+    user, form = signed_in(request), posted(TokenForm, request)
     if form.is_valid():
-        secret, form = issue_token(user, form.cleaned_data["name"]), TokenForm()
-    context = {
-        "form": form,
-        "secret": secret,
-        "page": paged(request, user.api_tokens.filter(name__icontains=query_of(request))),
-        "address": shared_url(request, reverse("api:list_collections")),
-    }
-    return render_page(request, "kpsite/tokens.html", context)
+        secret = issue_token(user, form.cleaned_data["name"])
+        address = shared_url(request, reverse("api:list_collections"))
+        show_once(request, "kpsite/new_token.html", {"secret": secret, "address": address})
+        return redirect("tokens")
+    page = paged(request, user.api_tokens.filter(name__icontains=query_of(request)))
+    return render_page(request, "kpsite/tokens.html", {"form": form, "page": page})
 
 
-@require_POST
 def revoke(request: HttpRequest, pk: int) -> HttpResponse:
     token = get_object_or_404(signed_in(request).api_tokens, pk=pk)
-    token.delete()
-    messages.success(request, f"Revoked “{token}”.")
-    return redirect("tokens")
+    if request.method == "POST":
+        token.delete()
+        messages.success(request, f"Revoked “{token}”.")
+        return redirect("tokens")
+    consequence = "Any program that uses it stops working, until you give it a new one."
+    return ask_first(request, f"Revoke “{token}”?", consequence, "Revoke", reverse("tokens"))

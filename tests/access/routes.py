@@ -10,7 +10,7 @@ OWNER = "owner"
 PAGES = {
     ANYONE: "home, health, login, logout, join",
     SIGNED_IN: "account, tokens, collection_new, archive_restore",
-    SITE_MANAGER: "accounts, reset_password",
+    SITE_MANAGER: "accounts, reset_password, account_disable, account_enable",
     OWNER: "annotation, annotation_act, annotation_look_up, token_revoke",
     Role.PUBLIC: """
         collection, directory, profile, profile_peers, experts, groups, group, compare,
@@ -30,6 +30,7 @@ PAGES = {
         report_repeat, report_delete, predictions_delete""",
     Role.MANAGER: """
         collection_settings, collection_delete, members, member_change, invitation_revoke,
+        member_remove, member_unlink,
         people_manage, people_namesakes, people_all, people_history, people_staff,
         people_staff_remove, person_manage, person_merge, person_split, person_change_undo,
         run_new, run_default, run_delete, hierarchy, publishing, profile_correct, profile_disown,
@@ -42,6 +43,7 @@ PAGES = {
 API = {
     SIGNED_IN: "POST /extract, POST /collections, POST /archives",
     ANYONE: "GET /methods, GET /collections",
+    SITE_MANAGER: "GET /accounts, PATCH /accounts/*",
     OWNER: "GET /annotations/*, POST /annotations/*/actions",
     Role.PUBLIC: """
         GET /collections/*/groups, GET /groups/*, GET /groups/*/members, GET /groups/*/themes,
@@ -77,6 +79,7 @@ API = {
         PUT /people/*/papers/*, PUT /people/*/visibility, POST /collections/*/campaigns,
         GET /collections/*/exports/archive, POST /collections/*/lessons, POST /lessons/*/adopt,
         POST /lessons/*/roll-back, GET /collections/*/members, POST /collections/*/invitations,
+        GET /collections/*/invitations, DELETE /invitations/*, DELETE /members/*/profile,
         PATCH /members/*, DELETE /members/*, GET /collections/*/author-doubts,
         GET /collections/*/author-changes, POST /people/*/merge, POST /people/*/split,
         POST /author-changes/*/undo, GET /collections/*/hierarchy, POST /collections/*/hierarchy""",

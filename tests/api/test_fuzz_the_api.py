@@ -7,6 +7,7 @@ import schemathesis
 from django.core.signals import request_finished, request_started
 from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections, transaction
+from django.utils.timezone import now
 from hypothesis import HealthCheck, Phase, given, settings
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
@@ -49,6 +50,8 @@ def ids(world, annotator):
         "report_id": world.report.pk,
         "lesson_id": start_lesson(world.collection).pk,
         "member_id": annotator.memberships.get().pk,
+        "account_id": annotator.pk,
+        "invitation_id": world.collection.invitations.create(role=1, expires_at=now()).pk,
         "change_id": merge(kept, [merged]).pk,
         "source": f"version:{world.version.pk}",
     }

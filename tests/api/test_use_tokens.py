@@ -1,3 +1,5 @@
+import re
+
 from django.urls import reverse
 
 from corpus.members import change_role
@@ -6,13 +8,16 @@ from corpus.models import ApiToken
 
 def test_a_token_is_shown_once_stored_hashed_and_revoked(viewer, client_of, client, at):
     browser = client_of(viewer)
-    secret = browser.post(reverse("tokens"), {"name": "Laptop"}).context["secret"]
+    secret = re.search(
+        r"kp_[\w-]+", browser.post(reverse("tokens"), {"name": "Laptop"}, follow=True).text
+    )[0]
     token = ApiToken.objects.get()
     assert secret not in str(vars(token)) and secret not in browser.get(reverse("tokens")).text
 
     def status():
         return client.get(f"/api/v1{at}", headers={"Authorization": f"Bearer {secret}"}).status_code
 
+    assert "Revoke “Laptop”?" in browser.get(reverse("token_revoke", args=[token.pk])).text
     assert status() == 200
     assert ApiToken.objects.get().used_at
     browser.post(reverse("token_revoke", args=[token.pk]))
@@ -50,5 +55,7 @@ def test_the_pages_and_the_reference_work_under_the_security_policy(browse, view
     page.get_by_label("What will use it?").fill("Laptop")
     page.get_by_role("button", name="Make a token").click()
     assert page.get_by_label("Copy your token").input_value().startswith("kp_")
+    page.reload()
+    assert ApiToken.objects.count() == 1 and "kp_" not in page.content()
     page.get_by_role("link", name="API reference").click()
     page.get_by_text("/runs/{run_id}/extract").first.wait_for()

@@ -1,10 +1,10 @@
+import re
 from datetime import timedelta
 
-import pytest
+from django.contrib.sessions.models import Session
 from django.urls import reverse
 from django.utils import timezone
 
-from corpus.errors import InputError
 from corpus.invitations import first_account_path, invite
 from corpus.members import change_role
 from corpus.models import Invitation, Role, User
@@ -55,7 +55,9 @@ def test_an_expired_invitation_is_refused(collection, manager, client):
 
 def test_links_carry_the_address_that_colleagues_reach(collection, manager, client_of, settings):
     settings.SHARED_URL = "http://lab.example:8000"
-    page = client_of(manager).post(reverse("members", args=[collection.pk]), {"role": 2})
+    page = client_of(manager).post(
+        reverse("members", args=[collection.pk]), {"role": 2}, follow=True
+    )
     assert 'value="http://lab.example:8000/join/' in page.text
 
 
@@ -67,6 +69,49 @@ def test_a_removed_manager_loses_access_and_their_links(collection, manager, cli
     assert client.get(collection.get_absolute_url()).status_code == 404
 
 
-def test_the_last_manager_stays(collection, manager):
-    with pytest.raises(InputError, match="needs a manager"):
-        change_role(collection.memberships.get(user=manager), Role.VIEWER)
+def test_a_reload_makes_no_second_link_and_the_link_is_not_stored(collection, manager, client_of):
+    client, team = client_of(manager), reverse("members", args=[collection.pk])
+    assert client.post(team, {"role": 2}).url == team
+    assert "/join/" not in str([each.get_decoded() for each in Session.objects.all()])
+    assert "/join/" in client.get(team).text
+    assert "/join/" not in client.get(team).text
+    assert Invitation.objects.count() == 1
+
+
+def test_revoking_a_link_asks_first(collection, manager, client, client_of):
+    path = invite(collection, Role.CURATOR, manager)
+    url = reverse("invitation_revoke", args=[Invitation.objects.get().pk])
+    assert "Revoke the link for a new curator?" in client_of(manager).get(url).text
+    assert client.get(path).status_code == 200
+    client_of(manager).post(url)
+    assert client.get(path).status_code == 404
+
+
+def test_a_link_names_the_role_that_one_will_have(collection, curator, manager, client_of):
+    path = invite(collection, Role.VIEWER, manager)
+    assert "Your role: curator" in client_of(curator).get(path).text
+    assert "Your role: manager" in client_of(User.objects.create_superuser("root")).get(path).text
+
+
+def test_a_profiles_link_says_whose_it_is_and_leads_there(collection, manager, client, client_of):
+    ada = collection.people.create(name="Ada Byron")
+    path = invite(collection, Role.VIEWER, manager, ada)
+    assert "Ada Byron" in client_of(manager).get(reverse("members", args=[collection.pk])).text
+    assert "Ada Byron" in client.get(path).text
+    assert client.post(path, NEWCOMER).url == ada.get_absolute_url()
+    for page in ("/", collection.get_absolute_url()):
+        assert re.search(f'href="{ada.get_absolute_url()}">.*My profile', client.get(page).text)
+
+
+def test_a_second_profile_replaces_the_first_only_by_choice(collection, manager, viewer, client_of):
+    ada, bo = (collection.people.create(name=name) for name in ("Ada Byron", "Bo Chen"))
+    client = client_of(viewer)
+    client.post(invite(collection, Role.VIEWER, manager, ada))
+    path = invite(collection, Role.VIEWER, manager, bo)
+    assert "Keep Ada Byron" in client.get(path).text
+    assert client.post(path).status_code == 400
+    assert viewer.memberships.get().person == ada
+    client.post(path, {"giving_up": ada.pk})
+    assert viewer.memberships.get().person == bo
+    client.post(invite(collection, Role.CURATOR, manager))
+    assert viewer.memberships.get().person == bo

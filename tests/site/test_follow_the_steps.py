@@ -35,7 +35,7 @@ def test_a_refused_upload_can_be_tried_again_in_the_new_collection(manager, clie
 def test_a_link_says_when_colleagues_cannot_reach_it(collection, manager, client_of, settings):
     def invite():
         address = reverse("members", args=[collection.pk])
-        return client_of(manager).post(address, {"role": Role.ANNOTATOR}).text
+        return client_of(manager).post(address, {"role": Role.ANNOTATOR}, follow=True).text
 
     assert "works only on this computer" in invite()
     settings.SHARED_URL = "https://kpsite.example.org"
