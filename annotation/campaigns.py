@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.blinding import Papers
+from annotation.copies import release_copies
 from annotation.engine.commands import LONGEST_PHRASE, one_line
 from annotation.engine.sheet import Decision, Sheet
 from annotation.models import Annotation, Campaign, Item, ItemKind, Judgement, Stage
@@ -148,4 +149,4 @@ def set_open(campaign: Campaign, is_open: bool) -> None:
 def delete_campaign(campaign: Campaign) -> None:
     """Its frozen gold stays, and so do the peers which that was made for."""
     campaign.delete()
-    campaign.collection.peer_snapshots.filter(items=None, entries=None).delete()
+    release_copies(campaign.collection)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from annotation.engine.gold_item import GoldItem
+from annotation.engine.gold_item import GoldItem, Paper
 from annotation.models import Campaign, GoldVersion, ItemKind, MergeRule
 from annotation.opinions import opinions_on
 from annotation.texts import revisions_of
@@ -12,6 +12,7 @@ from corpus.access import blinded_documents
 from corpus.errors import InputError
 from corpus.models import Collection, Document, User
 from groups.store.members import own_papers
+from groups.store.scope import as_id
 
 SUPPLIED, REVIEWED = "Supplied keyphrases", "Reviewed keyphrases"
 
@@ -56,9 +57,13 @@ def gold_of(collection: Collection, source: str, user: User | None = None) -> Go
     return replace(gold, items=items, hidden=len(gold.items) - len(items))
 
 
+def version_named(collection: Collection, source: str) -> GoldVersion | None:
+    kind, _, number = source.partition(":")
+    return collection.gold_versions.filter(pk=as_id(number)).first() if kind == "version" else None
+
+
 def _whole(collection: Collection, source: str) -> Gold:
     kind, _, number = source.partition(":")
-    pk = int(number) if number.isdecimal() and len(number) < 19 else 0
     if source == "supplied":
         documents = collection.documents.with_supplied_keyphrases().defer("abstract", "body")
         items = [_supplied(document) for document in documents.order_by("pk").iterator()]
@@ -67,9 +72,9 @@ def _whole(collection: Collection, source: str) -> Gold:
         reviewed = collection.items.reviewed_alone()
         items = [opinions.merged(MergeRule.UNION) for opinions in opinions_on(reviewed)]
         return Gold(source, REVIEWED, ItemKind.DOCUMENT, items, reviewed.count() - len(items))
-    if kind == "version" and (version := collection.gold_versions.filter(pk=pk).first()):
+    if version := version_named(collection, source):
         return _frozen(source, version)
-    if kind == "campaign" and (campaign := collection.campaigns.filter(pk=pk).first()):
+    if kind == "campaign" and (campaign := collection.campaigns.filter(pk=as_id(number)).first()):
         return _draft(source, campaign)
     raise InputError("This collection has no such gold.")
 
@@ -87,6 +92,7 @@ def _supplied(document: Document) -> GoldItem:
             for name, phrases in document.keyphrases_by.items()
         },
         stems=document.gold_stems,
+        split=document.split,
     )
 
 
@@ -110,6 +116,9 @@ def _frozen(source: str, version: GoldVersion) -> Gold:
             peers=peers[entry.peers_id] if entry.peers_id else None,
             by_annotator=entry.by_annotator,
             suggested_by=entry.suggested_by,
+            member_number=entry.member_number,
+            papers=[Paper(*paper) for paper in entry.papers],
+            split=entry.split,
         )
         for entry in version.entries.iterator()
     ]

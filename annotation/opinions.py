@@ -6,7 +6,7 @@ from functools import cached_property
 
 from django.db.models import F, QuerySet
 
-from annotation.engine.gold_item import GoldItem, Variants
+from annotation.engine.gold_item import GoldItem, Paper, Variants
 from annotation.engine.merging import Choice, choices_of
 from annotation.engine.sheet import Decision, Sheet
 from annotation.models import Annotation, Item, Judgement, PeerSnapshot, Ruling
@@ -18,6 +18,7 @@ class Opinions:
 
     item: Item
     external_id: str
+    split: str
     annotations: list[Annotation]
     decisions: dict[str, list[Decision]]
     rulings: dict[str, bool]
@@ -60,11 +61,12 @@ class Opinions:
 
     def merged(self, rule: str) -> GoldItem:
         item = self.item
+        # The oldest text that anyone worked from, so that no change goes unnoticed.
+        texts = {int(pk): text for pk, text in self.annotations[0].texts.items()}
         return GoldItem(
             label=item.label,
             keyphrases=[choice.variants for choice in self.choices if choice.is_kept(rule)],
-            # The oldest text that anyone worked from, so that no change goes unnoticed.
-            texts={int(pk): text for pk, text in self.annotations[0].texts.items()},
+            texts=texts,
             external_id=self.external_id,
             language=item.language,
             document_id=item.document_id,
@@ -72,6 +74,9 @@ class Opinions:
             peers=item.peers.as_list if item.peers else None,
             by_annotator=self.by_annotator,
             suggested_by=self.suggested_by,
+            member_number=item.member_number,
+            papers=[Paper(pk) for pk in sorted(texts)] if item.peers else None,
+            split=self.split,
         )
 
 
@@ -104,14 +109,15 @@ def opinions_on(items: QuerySet[Item]) -> list[Opinions]:
     rows = (
         Item.objects.filter(pk__in=finished.values("item"))
         .defer("suggestion_pages", "suggestion_sources")
-        .annotate(external_id=F("document__external_id"))
+        .annotate(external_id=F("document__external_id"), split=F("document__split"))
     )
     found = []
     for item in rows.order_by("pk"):
         if own := annotations[item.pk]:
             item.peers = snapshots[item.peers_id] if item.peers_id else None
             by_name = {name: decisions[each.pk] for name, each in _by_name(own).items()}
-            found.append(Opinions(item, item.external_id or "", own, by_name, rulings[item.pk]))
+            external_id, split = item.external_id or "", item.split or ""
+            found.append(Opinions(item, external_id, split, own, by_name, rulings[item.pk]))
     return found
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from annotation.models import Item, PeerSnapshot
 from corpus.errors import InputError
+from corpus.models import Collection
 from corpus.people.names.spelling import sort_key
 from extraction.runs.analyses import analysis_of
 from extraction.text.keys import phrase_key
@@ -28,6 +29,7 @@ def snapshot_of(group: Group) -> tuple[PeerSnapshot, list[int]]:
     snapshot = PeerSnapshot(
         collection=group.collection,
         group=group,
+        group_number=group.pk,
         name=group.name,
         kind=group.kind,
         members=sorted(names.items(), key=lambda member: in_order(member[1])),
@@ -36,15 +38,17 @@ def snapshot_of(group: Group) -> tuple[PeerSnapshot, list[int]]:
     return snapshot, with_text
 
 
-def member_and_peers(item: Item) -> tuple[Member, Peers]:
+def counted_peers(collection: Collection, snapshot_id: int) -> Peers:
     def load() -> Peers:
-        counts = PeerSnapshot.objects.filter(items=item).values_list("counts", flat=True).get()
+        counts = collection.peer_snapshots.values_list("counts", flat=True).get(pk=snapshot_id)
         return Peers.from_bytes(counts)
 
-    # The campaign's time of creation guards against an id that a restored database uses again.
-    peers = remembered(
-        ("snapshot", item.peers_id), load, str(item.campaign and item.campaign.created_at)
-    )
+    # The time of creation guards against an id that a restored database uses again.
+    return remembered(("snapshot", snapshot_id), load, collection.created_at)
+
+
+def member_and_peers(item: Item) -> tuple[Member, Peers]:
+    peers = counted_peers(item.collection, item.peers_id or 0)
     stored = summaries_with_text().filter(pk__in=item.documents.values("pk"))
     summaries: dict[Id, Summary] = {
         pk: Summary.from_bytes(data) for pk, data in stored.values_list("pk", "data")

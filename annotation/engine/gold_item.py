@@ -1,7 +1,7 @@
 """Gold as plain data, wherever it came from."""
 
 from dataclasses import dataclass, field
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 Variants = list[str]
 """The accepted forms of one keyphrase. The first is its main spelling."""
@@ -12,12 +12,19 @@ class Revision(TypedDict):
     revision: int
 
 
+class Paper(NamedTuple):
+    document: int
+    digest: str = ""
+    """That of its frozen copy. Without one, the document is read as it is now."""
+
+
 @dataclass(frozen=True)
 class PeerList:
     group_id: int | None
     name: str
     kind: str
     member_ids: tuple[int, ...]
+    snapshot_id: int | None = None
 
 
 @dataclass(frozen=True)
@@ -35,10 +42,27 @@ class GoldItem:
     stems: list[list[str]] = field(default_factory=list)
     suggested_by: list[str] | None = None
     """The methods whose phrases annotators saw. None where that is not known."""
+    member_number: int | None = None
+    """The id that the document or person had, whatever has become of it since."""
+    papers: list[Paper] | None = None
+    """The texts to score it on. None stands for whatever the member has now."""
+    split: str = ""
 
     @property
-    def member_id(self) -> int | None:
-        return self.document_id or self.person_id
+    def member_id(self) -> int:
+        return self.member_number or self.document_id or self.person_id or 0
+
+    @property
+    def peers_id(self) -> int | None:
+        return self.peers.snapshot_id if self.peers else None
+
+    @property
+    def group_id(self) -> int | None:
+        return self.peers.group_id if self.peers else None
+
+    @property
+    def is_frozen_as_annotated(self) -> bool:
+        return set(self.papers or ()) == {(pk, text["digest"]) for pk, text in self.texts.items()}
 
     @property
     def phrases(self) -> list[str]:

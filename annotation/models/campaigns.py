@@ -81,6 +81,8 @@ class PeerSnapshot(models.Model):
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="peer_snapshots")
     group = models.ForeignKey(Group, models.SET_NULL, null=True, related_name="+")
+    # The group's id, by which uploaded predictions still name it after it has gone.
+    group_number = models.BigIntegerField(null=True)
     name = models.CharField(max_length=200)
     kind = models.CharField(max_length=10, choices=Kind)
     # Pairs of a member's id and name.
@@ -98,7 +100,8 @@ class PeerSnapshot(models.Model):
 
     @cached_property
     def as_list(self) -> PeerList:
-        return PeerList(self.group_id, self.name, self.kind, tuple(pk for pk, _ in self.members))
+        member_ids = tuple(pk for pk, _ in self.members)
+        return PeerList(self.group_id, self.name, self.kind, member_ids, self.pk)
 
 
 class ItemQuerySet(models.QuerySet["Item"]):

@@ -62,16 +62,53 @@ class GoldEntry(models.Model):
     document = models.ForeignKey(Document, models.SET_NULL, null=True, related_name="+")
     person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="+")
     peers = models.ForeignKey(PeerSnapshot, models.RESTRICT, null=True, related_name="entries")
+    # The id that the document or person had, by which `peers` and predictions know it.
+    member_number = models.BigIntegerField(null=True)
     label = models.CharField(max_length=300)
     external_id = models.CharField(max_length=500, blank=True)
+    split = models.CharField(max_length=100, blank=True)
     language = models.CharField(max_length=20)
     keyphrases = models.JSONField()
     by_annotator = models.JSONField()
     suggested_by = models.JSONField(null=True)
     texts = models.JSONField()
+    # Pairs of a document's id and the digest of its `FrozenText`.
+    papers = models.JSONField(default=list)
 
     class Meta:
         ordering = ["pk"]
 
     def __str__(self) -> str:
         return self.label
+
+
+class FrozenText(models.Model):
+    """A document's text at the time of freezing. All versions that froze the same text share it."""
+
+    collection = models.ForeignKey(
+        Collection, models.CASCADE, related_name="frozen_texts", db_index=False
+    )
+    digest = models.CharField(max_length=32)
+    # As `annotation.engine.frozen_text` packs it.
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["collection", "digest"], name="one_frozen_text")
+        ]
+
+    def __str__(self) -> str:
+        return self.digest
+
+
+class FrozenStatistics(models.Model):
+    """Ranking among peers reads the whole collection's counts, which any edit would shift."""
+
+    version = models.OneToOneField(GoldVersion, models.CASCADE, related_name="+")
+    # The `SUMMARY_VERSION` of the code that counted them.
+    counted_by = models.CharField(max_length=100)
+    # `Statistics.to_bytes`, compressed.
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Statistics of {self.version}"

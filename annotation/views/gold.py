@@ -4,14 +4,16 @@ from collections import Counter
 from itertools import chain
 
 from django.db.models import Count, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from annotation.blinding import visible_items
+from annotation.copies import frozen_records
 from annotation.disputes import disputes_in
 from annotation.engine.gold_item import GoldItem
-from annotation.freezing import freeze
+from annotation.engine.reading import Reading
+from annotation.freezing import delete_version, freeze
 from annotation.gold import changes_since, gold_of
 from annotation.models import Campaign, GoldVersion, Item
 from annotation.views.forms import FreezeForm
@@ -58,6 +60,8 @@ def mentions(item: GoldItem, query: str) -> bool:
 def version(request: HttpRequest, pk: int) -> HttpResponse:
     version = fetch(request, GoldVersion, pk, Role.VIEWER)
     gold = gold_of(version.collection, f"version:{pk}", signed_in(request))
+    if "member" in request.GET:
+        return frozen_text(request, version, gold.items)
     changes = changes_since(version.collection, gold.items)
     changed = set(map(id, changes.texts))
     rows = [(item, id(item) in changed) for item in gold.items if mentions(item, query_of(request))]
@@ -65,6 +69,17 @@ def version(request: HttpRequest, pk: int) -> HttpResponse:
     return render_page(request, "annotation/gold_version.html", context)
 
 
+def frozen_text(request: HttpRequest, version: GoldVersion, items: list[GoldItem]) -> HttpResponse:
+    if not (item := next((i for i in items if str(i.member_id) == request.GET["member"]), None)):
+        raise Http404
+    digests = [paper.digest for paper in item.papers or ()]
+    found = frozen_records(version.collection, digests)
+    reading = Reading([found[digest] for digest in digests if digest in found], item.language)
+    context = {"version": version, "item": item, "sections": list(reading.sections())}
+    return render(request, "annotation/frozen_text.html", context)
+
+
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     version = fetch(request, GoldVersion, pk, Role.MANAGER)
-    return confirm_deletion(request, version, reverse("campaigns", args=[version.collection_id]))
+    then = reverse("campaigns", args=[version.collection_id])
+    return confirm_deletion(request, version, then, lambda: delete_version(version))

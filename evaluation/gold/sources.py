@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from annotation.engine.gold_item import GoldItem
 from annotation.gold import Gold as GoldSet
 from annotation.gold import gold_of, gold_sources
-from annotation.models import ItemKind
+from annotation.models import GoldEntry, ItemKind
 from corpus.errors import InputError
 from corpus.models import Collection
 from evaluation.gold.derived import derived_items
@@ -56,8 +56,9 @@ def source_in(collection: Collection, choice: str = "", split: str = "") -> Gold
 
 
 def splits_in(collection: Collection) -> list[str]:
-    named = collection.documents.exclude(split="").order_by("split")
-    return list(named.values_list("split", flat=True).distinct())
+    holders = collection.documents.all(), GoldEntry.objects.filter(version__collection=collection)
+    named = (rows.exclude(split="").order_by().values_list("split", flat=True) for rows in holders)
+    return sorted({split for splits in named for split in splits.distinct()})
 
 
 def read_gold(collection: Collection, choice: str, split: str = "") -> GoldSet:
@@ -71,6 +72,9 @@ def read_gold(collection: Collection, choice: str, split: str = "") -> GoldSet:
         gold = gold_of(collection, choice)
     if not split:
         return gold
+    if any(item.split for item in gold.items):
+        return replace(gold, items=[item for item in gold.items if item.split == split])
+    # Gold may be frozen first, and its documents split later.
     wanted = set(collection.documents.filter(split=split).values_list("pk", flat=True))
     return replace(gold, items=[item for item in gold.items if item.document_id in wanted])
 

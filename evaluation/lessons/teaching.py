@@ -1,7 +1,7 @@
 """A lesson's job: read the gold, learn, judge, and adopt what is better."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from django.db import transaction
@@ -10,7 +10,7 @@ from annotation.engine.gold_item import GoldItem
 from corpus.batches import in_batches
 from corpus.errors import InputError
 from corpus.jobs.steps import Step, report_progress, slow
-from corpus.models import Document, Job
+from corpus.models import Job
 from evaluation.gold.sources import as_gold, languages_in, read_gold
 from evaluation.learning.documents import adapt_ranker
 from evaluation.learning.groups import Placed, tune_alpha, tune_contrast
@@ -22,9 +22,6 @@ from evaluation.reports.texts import Texts
 from extraction.methods import DEFAULT_METHOD
 from extraction.runs.recipes import extractor_of, settings_of
 from extraction.runs.results import ranking_step
-from groups.store.members import load_members
-from groups.store.peer_sets import group_peers
-from groups.store.scope import Scope
 from groups.store.tuning import save_tuning
 
 Progress = Callable[[float], object]
@@ -66,12 +63,13 @@ def usable(lesson: Lesson) -> list[GoldItem]:
     lesson.offered = len(items)
     lesson.save(update_fields=["offered"])
     items = [item for item in items if item.member_id and Answer.of(as_gold(item, {}))]
-    known: set[int] = set()
-    for ids in in_batches((item.member_id or 0 for item in items), READ_AT_ONCE):
-        texts = Texts(lesson.member_kind, ids)
-        known |= texts.known_to_contrast if lesson.member_kind else texts.known_to_ranker
-    new = [item for item in items if item.member_id not in known]
-    lesson.known, count = len(items) - len(new), min(MOST_ITEMS, len(new))
+    new, lesson.known = [], 0
+    for some in in_batches(items, READ_AT_ONCE):
+        texts = Texts(lesson, some)
+        known = texts.known_to_contrast if lesson.member_kind else texts.known_to_ranker
+        lesson.known += sum(item.member_id in known for item in some)
+        new += [item for item in some if item.member_id not in known and not texts.is_gone(item)]
+    count = min(MOST_ITEMS, len(new))
     return [new[n * len(new) // count] for n in range(count)]
 
 
@@ -80,12 +78,19 @@ def teach_ranker(lesson: Lesson, items: Sequence[GoldItem], progress: Progress) 
         raise InputError("There is no default method to improve on yet.")
     # After an upgrade the shipped run stands in, but the settings are those of the one it replaced.
     pattern = (lesson.repeats and lesson.repeats.run) or current
-    documents = Document.objects.in_bulk([item.document_id for item in items])
-    items = [item for item in items if item.document_id in documents]
+    records = Texts(lesson, items).records
+    items = [item for item in items if records[item.member_id]]
+    # By its id, the adapted ranker knows a document again after an edit.
+    documents = {
+        item.member_id: replace(
+            records[item.member_id][0], id=item.external_id or str(item.member_id)
+        )
+        for item in items
+    }
     extract = extractor_of(current, top=max(CUTOFFS)).extract
     languages = languages_in(lesson.collection)
     trial, adapted = adapt_ranker(
-        [documents[item.document_id].as_record() for item in items],
+        [documents[item.member_id] for item in items],
         [as_gold(item, languages) for item in items],
         lambda document: [keyphrase.phrase for keyphrase in extract(document).keyphrases],
         settings_of(pattern),
@@ -112,12 +117,14 @@ def teach_ranker(lesson: Lesson, items: Sequence[GoldItem], progress: Progress) 
 
 
 def teach_contrast(lesson: Lesson, items: Sequence[GoldItem], progress: Progress) -> None:
-    scope = Scope(lesson.collection, lesson.member_kind)
-    placed, background = place(scope, items), scope.knowledge.background
+    texts = Texts(lesson, items)
+    scope, placed, background = texts.scope, place(texts, items), texts.background
     trial, model = tune_contrast(placed, background, progress)
     tuned: dict[str, Any] = learned_by(scope.knowledge.tuning)
     members, seen = {p.member.id for p in placed}, set(tuned["learned_from"].get(scope.kind, ()))
     trial = trial.admitting(len(members & seen) if tuned["model"] else 0)
+    # Someone who was merged since freezing goes by another id in other gold.
+    members |= {item.person_id for item in items if item.person_id and item.member_id in members}
     trials, alpha = [["Contrast", asdict(trial)]], None
     if background.hierarchy and background.hierarchy.network:
         trial, alpha = tune_alpha(placed, background, scope.knowledge.alpha)
@@ -135,17 +142,15 @@ def teach_contrast(lesson: Lesson, items: Sequence[GoldItem], progress: Progress
         lesson.save()
 
 
-def place(scope: Scope, items: Sequence[GoldItem]) -> list[Placed]:
-    """Those whose group still exists, and gives them a peer."""
-    groups = scope.groups().filter(
-        pk__in={item.peers.group_id or 0 for item in items if item.peers}
-    )
-    peers = {group.pk: group_peers(scope, group).peers for group in groups}
-    members = load_members(scope, {item.member_id or 0 for item in items})
+def place(texts: Texts, items: Sequence[GoldItem]) -> list[Placed]:
+    """Those that have a text and a peer."""
+    one_of_each = {(item.peers_id, item.group_id): item for item in items}
+    peers = {group: texts.peers_of(item) for group, item in one_of_each.items()}
     placed = [
-        Placed(members[item.member_id or 0], peers[item.peers.group_id], as_gold(item, {}))
+        Placed(
+            texts.members[item.member_id], peers[item.peers_id, item.group_id], as_gold(item, {})
+        )
         for item in items
-        if item.peers and item.peers.group_id in peers
     ]
     return [
         each for each in placed if each.member.has_text and each.peers.count_without(each.member)

@@ -5,6 +5,7 @@ from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 from django.urls import reverse
 
+from annotation.models import PeerSnapshot
 from corpus.models import Collection, Document, Job, Person
 from evaluation.metrics.matching import DEFAULT_MATCHING, Answer, Gold
 from evaluation.metrics.table import METRICS
@@ -68,6 +69,10 @@ class ReportItem(models.Model):
     document = models.ForeignKey(Document, models.SET_NULL, null=True, related_name="+")
     person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="+")
     group = models.ForeignKey(Group, models.SET_NULL, null=True, related_name="+")
+    # As in `GoldItem`. With these, the three above only lead a reader to the present ones.
+    member_number = models.BigIntegerField(null=True)
+    papers = models.JSONField(null=True)
+    peers = models.ForeignKey(PeerSnapshot, models.SET_NULL, null=True, related_name="+")
     label = models.CharField(max_length=600)
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     gold = models.JSONField()
@@ -98,8 +103,8 @@ class ReportItem(models.Model):
 
     @property
     def member_id(self) -> int:
-        """0 once the member has been deleted."""
-        return self.document_id or self.person_id or 0
+        """0 once the member has been deleted, unless its gold was frozen."""
+        return self.member_number or self.document_id or self.person_id or 0
 
     def answer(self, report: Report) -> Answer:
         """The gold as the report counts it."""

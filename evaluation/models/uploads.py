@@ -1,7 +1,7 @@
 from django.db import models
 
 from corpus.models import Collection
-from groups.models import Group, Kind
+from groups.models import Kind
 
 
 class Upload(models.Model):
@@ -28,7 +28,8 @@ class Upload(models.Model):
 
 class Prediction(models.Model):
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="predictions", db_index=False)
-    group = models.ForeignKey(Group, models.CASCADE, null=True, related_name="+")
+    # Neither is a foreign key, since frozen gold outlives its groups and their members.
+    group = models.BigIntegerField(null=True)
     # A document's id or a person's, by the upload's kind.
     member = models.BigIntegerField()
     phrases = models.JSONField()

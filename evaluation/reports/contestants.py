@@ -1,5 +1,6 @@
 """What a report compares: runs, uploaded predictions, and the methods that rank among peers."""
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,18 +11,20 @@ from django.db.models import Exists, OuterRef, Q
 from corpus.errors import InputError
 from corpus.models import Collection
 from corpus.models.jobs import ACTIVE
+from corpus.readers.record import Record
 from evaluation.models import ReportItem, Upload
 from evaluation.reports.texts import Texts
 from extraction.methods import DEFAULT_METHOD
 from extraction.models import Result, Run
+from extraction.runs.recipes import extractor_of
 from extraction.runs.refresh import following_runs
 from groups.engine.ranking import provenance_of, rank_group
 from groups.methods.settings import GroupSettings
 from groups.methods.table import GroupMethod
-from groups.store.members import load_members
-from groups.store.peer_sets import group_peers
 from groups.store.ranking import default_settings, usable_methods
 from groups.store.scope import Scope
+
+logger = logging.getLogger(__name__)
 
 GROUP_PHRASES = 15
 
@@ -70,15 +73,35 @@ class RunContestant(Contestant):
 
     def guess(self, items: Sequence[ReportItem], texts: Texts) -> list[Guess]:
         results = self.run.results.filter(document__in=[item.member_id for item in items])
-        found = {
-            pk: Guess([each["phrase"] for each in listed], is_stale=digest != texts.digests[pk])
-            for pk, digest, listed in results.values_list("document", "digest", "keyphrases")
-        }
+        digests, found = {}, {}
+        for pk, digest, present, listed in results.values_list(
+            "document", "digest", "document__digest", "keyphrases"
+        ):
+            digests[pk] = digest
+            found[pk] = Guess([each["phrase"] for each in listed], is_stale=digest != present)
+        for item in items:
+            if item.papers:
+                pk, [(_, digest)] = item.member_id, item.papers
+                stored = replace(found.get(pk, Guess()), is_stale=False)
+                is_stored = digests.get(pk) == digest
+                found[pk] = stored if is_stored else self._guess_anew(texts.records[pk][0], stored)
         learned = set(self.run.learned_from)
         if self.run.method == DEFAULT_METHOD:
             learned |= texts.known_to_ranker
         ids = (item.member_id for item in items)
         return [replace(found.get(pk, Guess()), is_learned=pk in learned) for pk in ids]
+
+    def _guess_anew(self, frozen: Record, stored: Guess) -> Guess:
+        """A run keeps phrases for one text of each document, and that is not the frozen one."""
+        try:
+            return Guess([each.phrase for each in extractor_of(self.run).extract(frozen)])
+        except InputError:
+            # An upgrade has outdated its model.
+            return replace(stored, is_stale=bool(stored.phrases))
+        except Exception:
+            # As in the run itself, one text that breaks a method must not cost the others.
+            logger.exception("“%s” failed on a frozen text.", self.run)
+            return Guess()
 
 
 class UploadContestant(Contestant):
@@ -90,8 +113,11 @@ class UploadContestant(Contestant):
 
     def guess(self, items: Sequence[ReportItem], texts: Texts) -> list[Guess]:
         rows = self.upload.predictions.filter(member__in=[item.member_id for item in items])
-        found = {(row.group_id, row.member): row.phrases for row in rows}
-        return [Guess(found.get((item.group_id, item.member_id), ())) for item in items]
+        found = {(row.group, row.member): row.phrases for row in rows}
+        numbers = dict(texts.collection.peer_snapshots.values_list("pk", "group_number"))
+        groups = (numbers.get(item.peers_id or 0, item.group_id) for item in items)
+        pairs = zip(groups, items, strict=True)
+        return [Guess(found.get((group, item.member_id), ())) for group, item in pairs]
 
 
 class GroupContestant(Contestant):
@@ -112,21 +138,23 @@ class GroupContestant(Contestant):
         tuning = self.scope.knowledge.tuning
         if tuning and (is_contrast or "alpha" in self.method.options):
             learned |= set(tuning.learned_from.get(self.scope.kind, ()))
-        rankings = rank_items(self.scope, items, self.settings)
-        pairs = zip(items, rankings, strict=True)
-        return [Guess(phrases, item.member_id in learned) for item, phrases in pairs]
+        rankings = rank_items(texts, items, self.settings)
+        return [
+            Guess(phrases, not learned.isdisjoint((item.member_id, item.person_id)))
+            for item, phrases in zip(items, rankings, strict=True)
+        ]
 
 
 def rank_items(
-    scope: Scope, items: Sequence[ReportItem], settings: GroupSettings
+    texts: Texts, items: Sequence[ReportItem], settings: GroupSettings
 ) -> list[list[str]]:
     """Without anyone's corrections to their profile, which would be gold of a kind."""
-    members, lists = load_members(scope, {item.member_id for item in items}), []
-    for group_id, together in groupby(items, lambda item: item.group_id):
-        own = [members[item.member_id] for item in together]
-        peers = group_peers(scope, scope.group(group_id)).peers
+    lists = []
+    for _, (*together,) in groupby(items, lambda item: (item.peers_id, item.group_id)):
+        own = [texts.members[item.member_id] for item in together]
+        peers = texts.peers_of(together[0])
         ranked = [member for member in own if peers.count_without(member)]
-        rankings = rank_group(ranked, scope.knowledge.background, settings, peers) if ranked else []
+        rankings = rank_group(ranked, texts.background, settings, peers) if ranked else []
         found = {r.member: [each.phrase for each in r.keyphrases] for r in rankings}
         lists += [found.get(member.id, []) for member in own]
     return lists

@@ -31,10 +31,9 @@ def score_items(job: Job, item_ids: list[int]) -> None:
         return
     contestants = chosen_contestants(job.collection, report.member_kind, report.choices)
     items = list(report.items.filter(pk__in=item_ids))
-    texts = Texts(report.member_kind, (item.member_id for item in items))
+    texts = Texts(report, items)
     for item in items:
-        exists = item.member_id and (item.group_id or not report.member_kind)
-        item.status = Status.WAITING if exists else Status.GONE
+        item.status = Status.GONE if texts.is_gone(item) else Status.WAITING
     living = [item for item in items if item.status != Status.GONE]
     guesses = [contestant.guess(living, texts) for contestant in contestants]
     for item, *own in zip(living, *guesses, strict=True):

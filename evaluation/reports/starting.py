@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from django.db import transaction
 
 from annotation.engine.gold_item import GoldItem
-from annotation.gold import changes_since
+from annotation.gold import changes_since, version_named
 from corpus.documents import IMPORT_JOB
 from corpus.errors import InputError
 from corpus.jobs.control import start_job
@@ -117,8 +117,13 @@ def plan(job: Job, _: list[None]) -> list[Step]:
 
 
 def rows_for(report: Report, items: Sequence[GoldItem]) -> Iterator[ReportItem]:
-    changes, languages = changes_since(report.collection, items), languages_in(report.collection)
-    changed_texts = set(map(id, changes.texts))
+    languages = languages_in(report.collection)
+    if version_named(report.collection, report.gold):
+        changed = {id(item) for item in items if not item.is_frozen_as_annotated}
+    else:
+        # Gold that is derived has no texts of its own to compare with.
+        annotated = [item for item in items if item.texts]
+        changed = set(map(id, changes_since(report.collection, annotated).texts))
     # A group's members stay together, so that a batch ranks them at once.
     for item in sorted(items, key=lambda item: item.peers.name if item.peers else ""):
         peers = item.peers
@@ -126,10 +131,13 @@ def rows_for(report: Report, items: Sequence[GoldItem]) -> Iterator[ReportItem]:
             report=report,
             document_id=item.document_id,
             person_id=item.person_id,
-            group_id=peers.group_id if peers else None,
+            group_id=item.group_id,
+            member_number=item.member_number,
+            papers=item.papers,
+            peers_id=item.peers_id,
             label=f"{item.label} · {peers.name}" if peers else item.label,
             gold=vars(as_gold(item, languages)),
             chosen_by=item.by_annotator,
             had_suggestions=None if item.suggested_by is None else bool(item.suggested_by),
-            has_changed=id(item) in changed_texts or bool(peers and peers.name in changes.groups),
+            has_changed=id(item) in changed,
         )

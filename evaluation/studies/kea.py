@@ -22,8 +22,8 @@ MOST_CHARACTERS = 200_000
 
 def sample_of(report: Report) -> list[ReportItem]:
     """Evenly spread. A member of two groups counts once, or KEA would be tested on what it saw."""
-    pairs = report.items.scored().values_list("document", "person", "pk")
-    ids = sorted({(document, person): pk for document, person, pk in pairs}.values())
+    items = report.items.scored().only("report", "member_number", "document", "person")
+    ids = sorted({item.member_id: item.pk for item in items}.values())
     return list(report.items.filter(pk__in=ids[:: -(-len(ids) // MOST_ITEMS)]))
 
 
@@ -43,7 +43,7 @@ def parts(report: Report) -> list[int]:
 
 def measure(report: Report, sizes: Sequence[int]) -> dict[int, list[float]]:
     items = sample_of(report)
-    texts = Texts(report.member_kind, (item.member_id for item in items))
+    texts = Texts(report, items)
     records = [texts.whole(item.member_id) for item in items]
     documents = [Document(replace(r, body=r.body[:MOST_CHARACTERS])) for r in records]
     answers = [answer_of(report, item) for item in items]

@@ -11,6 +11,7 @@ from evaluation.learning.groups import ALPHAS
 from evaluation.metrics.positions import LEVELS, expected_random_f1, f1_of_part
 from evaluation.models import Report
 from evaluation.reports.contestants import GroupContestant, rank_items
+from evaluation.reports.texts import Texts
 from evaluation.tables.table import Cell, Table, percent
 from groups.methods.table import METHODS
 from groups.store.scope import Scope
@@ -35,12 +36,14 @@ def methods_of(report: Report) -> list[GroupContestant]:
 
 
 def measure(report: Report, item_ids: Sequence[int]) -> dict[int, dict[str, Any]]:
-    items = [i for i in report.items.filter(pk__in=item_ids).exclude(group=None) if i.member_id]
+    items = list(report.items.filter(pk__in=item_ids))
+    texts = Texts(report, items)
+    items = [item for item in items if not texts.is_gone(item)]
     answers = [item.answer(report) for item in items]
     found: list[dict[str, Any]] = [{"levels": {}, "windows": {}, "sweep": {}} for _ in items]
 
     def rankings(method: GroupContestant, **changes: Any) -> Iterator[tuple[Any, ...]]:
-        ranked = rank_items(method.scope, items, replace(method.settings, top=0, **changes))
+        ranked = rank_items(texts, items, replace(method.settings, top=0, **changes))
         return zip(found, ranked, answers, strict=True)
 
     for method in methods_of(report):

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from django.db import transaction
 from django.urls import reverse
 
+from annotation.gold import version_named
 from corpus.errors import InputError
 from corpus.jobs.control import start_job
 from corpus.jobs.steps import Step, slow
@@ -20,6 +21,8 @@ def start_study(report: Report, kind: str, user: User | None = None) -> Study:
         raise InputError(f"This report's studies are {', '.join(studies_for(report))}.")
     if not (report.summary or {}).get("boards"):
         raise InputError("The report has no scores to study.")
+    if report.gold.startswith("version:") and not version_named(report.collection, report.gold):
+        raise InputError(f"“{report.gold_label}” has been deleted, and with it the texts to study.")
     study, _ = report.studies.get_or_create(kind=kind)
     if study.tables is None and not (study.job and study.job.is_active):
         link, params = reverse("report_studies", args=[report.pk]), {"study": study.pk}

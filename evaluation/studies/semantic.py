@@ -17,7 +17,7 @@ def parts(report: Report) -> list[int]:
 
 def measure(report: Report, item_ids: Sequence[int]) -> dict[int, list[float]]:
     items = list(report.items.filter(pk__in=item_ids))
-    texts, found = Texts("", (item.member_id for item in items)), {}
+    texts, found = Texts(report, items), {}
     for item in items:
         gold = [target.phrase for target in item.answer(report).targets]
         if cosines := nearness(texts.whole(item.member_id), gold, item.guesses):

@@ -6,6 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from annotation.gold import version_named
 from corpus.access import fetch, signed_in
 from corpus.models import Role
 from corpus.views.pages import paged, query_of, render_page
@@ -49,7 +50,7 @@ def item(request: HttpRequest, pk: int) -> HttpResponse:
     if not visible_items(report, signed_in(request)).filter(pk=pk).exists():
         raise PermissionDenied("You are annotating this, so its gold is hidden from you for now.")
     reading = Reading(report, request.GET.get("metric", DEFAULT_METRIC))
-    context = context_of(reading, item=item)
+    context = context_of(reading, item=item, version=version_named(report.collection, report.gold))
     if item.guesses:
         answer, [(_, scores)] = item.answer(report), scores_of([item], reading.column)
         marked = [mark(guesses[:MARKED_PHRASES], answer) for guesses in item.guesses]

@@ -1,18 +1,21 @@
 """What a restored row must pass beyond its fields' types. Each raises if it does not."""
 
 import io
+import zlib
 from typing import NotRequired
 from zipfile import ZipFile, is_zipfile
 
 from pydantic import ConfigDict, with_config
 from typing_extensions import TypedDict
 
+from annotation.models import FrozenStatistics
 from corpus.errors import InputError
 from corpus.models import Document
 from corpus.readers import limits
 from extraction.methods import Settings, get_method
 from extraction.models import Run
 from extraction.runs.starting import chosen_settings
+from groups.engine.statistics import Statistics
 from groups.methods.contrast_model import ContrastModel
 from groups.methods.settings import GroupSettings
 from groups.models import Tuning
@@ -52,6 +55,13 @@ def run(row: Run) -> None:
         except InputError:
             # Learned on top of another version. A default gives way, as after an upgrade.
             row.is_automatic = False
+
+
+def frozen_statistics(row: FrozenStatistics) -> None:
+    unpacker = zlib.decompressobj()
+    Statistics.from_bytes(unpacker.decompress(row.data, LARGEST_MODEL))
+    if not unpacker.eof:
+        raise InputError("its counts are cut short, or too large")
 
 
 def tuning(row: Tuning) -> None:

@@ -9,10 +9,10 @@ from typing import Any
 
 from django.db.models import Model
 
-from annotation.models import Campaign, GoldVersion, Item, PeerSnapshot
+from annotation.models import Campaign, GoldEntry, GoldVersion, Item, PeerSnapshot
 from corpus.models import Authorship, Document, Person
 from corpus.people.relations import OPTED_OUT, movable
-from evaluation.models import Upload
+from evaluation.models import ReportItem, Upload
 from extraction.models import Run
 from groups.engine.peers import Peers
 from groups.models import Kind
@@ -67,6 +67,15 @@ def snapshot_counts(ids: Numbering, data: bytes, row: PeerSnapshot) -> bytes:
 
 def item_member(ids: Numbering, pk: int, row: Item) -> int:
     return ids.mention(Document if row.document_id else Person, pk)
+
+
+def entry_member(ids: Numbering, pk: int, row: GoldEntry | ReportItem) -> int:
+    """A person is never deleted while a row refers to them, but a document may be."""
+    return ids.mention(Person if row.person_id else Document, pk)
+
+
+def papers(ids: Numbering, pairs: list[list], row: Model) -> list[list]:
+    return [[ids.mention(Document, pk), str(digest)] for pk, digest in pairs]
 
 
 def moves(ids: Numbering, by_person: dict[str, dict], row: Model) -> dict[str, dict]:

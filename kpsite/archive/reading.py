@@ -62,6 +62,8 @@ class Archive:
 
     def lines(self, table: Table) -> Iterator[bytes]:
         """A line past the limit comes in pieces, which are then refused as JSON."""
+        if table.is_added and table.file_name not in self.sizes:
+            return
         with self.open(table.file_name) as member:
             yield from iter(lambda: member.readline(limits.LINE_CHARACTERS), b"")
 

@@ -5,9 +5,11 @@ from contextlib import contextmanager
 from typing import Any
 
 import pydantic
+from django.apps import apps
 from django.db import DataError, IntegrityError, transaction
 from django.db.models import DateTimeField, FileField, Model
 
+from annotation.older_gold import complete_older_gold
 from corpus.documents import announce
 from corpus.errors import InputError
 from corpus.models import Collection, Document, User
@@ -74,6 +76,8 @@ def restore(
         for table in TABLES:
             _restore_table(table, archive, ids, progress)
             _check_kinds(table, collection)
+        with blaming("its gold"):
+            complete_older_gold(apps, collection.pk)
         _finish(collection, described, list(ids.known[Document].values()))
     except BaseException:
         empty(collection)

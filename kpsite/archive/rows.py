@@ -36,6 +36,8 @@ def row_from(table: Table, values: dict[str, Any], ids: Numbering, archive: Arch
         if (value := values[name]) is None:
             if not field.null and not isinstance(field, FileField):
                 raise InputError(f"{name} is empty")
+        elif codec := table.inline.get(name):
+            setattr(row, name, codec.from_json(table.validators[name].validate_python(value)))
         elif isinstance(field, BinaryField | FileField):
             setattr(row, name, _blob(archive, blob_name(table, values["id"], field), field, value))
         elif field.related_model is not table.model:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import CASCADE, Field, ForeignKey, Model, Q, QuerySet
 from pydantic import TypeAdapter
@@ -25,6 +25,11 @@ def path_to_collection(model: type[Model]) -> str:
     return f"{key.name}__{path_to_collection(key.related_model)}"
 
 
+class Codec(NamedTuple):
+    to_json: Callable[[bytes], Any]
+    from_json: Callable[[Any], bytes]
+
+
 @dataclass(frozen=True)
 class Table:
     name: str
@@ -37,6 +42,10 @@ class Table:
     """Fields that start again from their defaults."""
     added: tuple[str, ...] = ()
     """Fields that older archives lack, and that then have their defaults."""
+    is_added: bool = False
+    """Older archives lack the whole table."""
+    inline: Mapping[str, Codec] = field(default_factory=dict)
+    """Small binary fields that go into the row's line as JSON, and so have a shape too."""
     only: Q = field(default_factory=Q)
     check: Callable[[Any], None] | None = None
     kind_at: str = ""

@@ -1,6 +1,7 @@
 """What an archive holds, and what it leaves out. A test fails for a model that is in neither.
 
-A table comes after all those that it refers to. A model's new field goes into its `added`.
+A table comes after all those that it refers to. A model's new field goes into its `added`,
+and a new table `is_added`.
 """
 
 from typing import Any, Literal
@@ -8,19 +9,21 @@ from typing import Any, Literal
 from django.db.models import Q
 
 from annotation import models as annotation
+from annotation.engine import frozen_text
 from corpus import models as corpus
 from corpus.models.documents import RECORD_FIELDS
 from evaluation import models as evaluation
 from extraction import models as extraction
 from groups import models as groups
 from kpsite.archive import checks, mentions
-from kpsite.archive.table import Table
+from kpsite.archive.table import Codec, Table
 
 FORMAT, VERSION = "kpsite archive", 1
 
 Texts = list[str]
 Variants = list[Texts]
 Ids = list[int]
+Pairs = list[list[int | str]]
 Object = dict[str, Any]
 Objects = list[Object]
 RecordField: Any = Literal[RECORD_FIELDS]
@@ -32,6 +35,10 @@ DOCUMENT_SHAPES = {
     "gold_stems": Variants,
     "edited": dict[RecordField, Any],
     "copies": Objects,
+}
+OF_AN_ENTRY: dict[str, mentions.Translate] = {
+    "member_number": mentions.entry_member,
+    "papers": mentions.papers,
 }
 OF_PEOPLE = Q(upload__member_kind=groups.Kind.PERSON)
 
@@ -88,8 +95,13 @@ TABLES = (
     Table(
         "peer_snapshots",
         annotation.PeerSnapshot,
-        {"members": list[list[int | str]]},
-        {"members": mentions.snapshot_members, "counts": mentions.snapshot_counts},
+        {"members": Pairs},
+        {
+            "members": mentions.snapshot_members,
+            "counts": mentions.snapshot_counts,
+            "group_number": mentions.one(groups.Group),
+        },
+        added=("group_number",),
     ),
     Table(
         "items",
@@ -117,23 +129,38 @@ TABLES = (
             "by_annotator": dict[str, Variants],
             "suggested_by": Texts,
             "texts": dict[str, Object],
+            "papers": Pairs,
         },
-        {"texts": mentions.by_document},
+        {"texts": mentions.by_document} | OF_AN_ENTRY,
+        added=("member_number", "papers", "split"),
         kind_at="peers__kind",
+    ),
+    Table(
+        "frozen_texts",
+        annotation.FrozenText,
+        {"data": frozen_text.Text},
+        inline={"data": Codec(frozen_text.unpacked, frozen_text.packed)},
+        is_added=True,
+    ),
+    Table(
+        "frozen_statistics",
+        annotation.FrozenStatistics,
+        is_added=True,
+        check=checks.frozen_statistics,
     ),
     Table("uploads", evaluation.Upload),
     Table(
         "document_predictions",
         evaluation.Prediction,
         {"phrases": Texts},
-        {"member": mentions.one(corpus.Document)},
+        {"member": mentions.one(corpus.Document), "group": mentions.one(groups.Group)},
         only=~OF_PEOPLE,
     ),
     Table(
         "person_predictions",
         evaluation.Prediction,
         {"phrases": Texts},
-        {"member": mentions.one(corpus.Person)},
+        {"member": mentions.one(corpus.Person), "group": mentions.one(groups.Group)},
         only=OF_PEOPLE,
     ),
     Table(
@@ -153,7 +180,10 @@ TABLES = (
             "guesses": Variants,
             "scores": list[list[float]],
             "facts": Object,
+            "papers": Pairs,
         },
+        OF_AN_ENTRY,
+        added=("member_number", "papers", "peers"),
         kind_at="report__member_kind",
     ),
     Table(

@@ -29,7 +29,8 @@ def blob_name(table: Table, number: int, field: Field) -> str:
 
 
 def blob_fields(table: Table) -> list[Field]:
-    return [field for field in table.fields.values() if isinstance(field, BinaryField | FileField)]
+    apart = (field for name, field in table.fields.items() if name not in table.inline)
+    return [field for field in apart if isinstance(field, BinaryField | FileField)]
 
 
 def archive_of(collection: Collection) -> Iterator[bytes]:
@@ -78,7 +79,7 @@ def _value(table: Table, field: Field, row: Model, ids: Numbering) -> Any:
     if isinstance(field, FileField):
         return PurePath(value.name).suffix if _is_stored(value) else None
     if isinstance(field, BinaryField):
-        return ""
+        return codec.to_json(value) if (codec := table.inline.get(field.name)) else ""
     if translate := table.mentions.get(field.name):
         return translate(ids, value, row)
     return value.isoformat() if isinstance(value, datetime) else value

@@ -70,7 +70,7 @@ def test_the_gold_lies_at_the_top_of_a_good_ranking(collection):
     assert 0 < levels["Random pick"][0] < levels["c-TF-IDF"][0]
 
 
-def test_frozen_group_gold_scores_an_upload_and_notices_a_changed_group(collection, manager):
+def test_frozen_group_gold_scores_an_upload_whatever_becomes_of_the_group(collection, manager):
     group = group_of(collection, 4)
     campaign = campaign_of(collection, [manager], groups=[group])
     annotate(campaign, manager, 4, lambda document: document.keyphrases[:1])
@@ -81,7 +81,7 @@ def test_frozen_group_gold_scores_an_upload_and_notices_a_changed_group(collecti
     remove_members(group, [first.pk])
     reading = finished_report(collection, "", ["method:ctfidf", file.choice])
     assert reading.means(1)["f1@all"] == 1 / 4
-    assert "text or group of 4 members has changed" in " ".join(c.text for c in caveats_of(reading))
+    assert "has changed" not in " ".join(c.text for c in caveats_of(reading))
     make_contestant_default(reading.report, "method:ctfidf")
     assert (standing_of(reading.report, 0), standing_of(reading.report, 1)) == ("default", "")
 

@@ -50,7 +50,8 @@ def test_every_field_that_could_hide_an_id_is_declared():
     for table in TABLES:
         earlier.add(table.model)
         fields = table.fields.values()
-        assert {each.name for each in fields if isinstance(each, JSONField)} == set(table.shapes)
+        as_json = {each.name for each in fields if isinstance(each, JSONField)}
+        assert as_json | set(table.inline) == set(table.shapes)
         assert {each.related_model for each in fields if each.is_relation} <= earlier, table.name
         wide = {each.name for each in fields if each.get_internal_type() == "BigIntegerField"}
         assert wide <= set(table.mentions) <= set(table.fields)
