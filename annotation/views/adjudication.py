@@ -18,6 +18,7 @@ from annotation.texts import reading_of
 from corpus.access import fetch, signed_in
 from corpus.errors import InputError
 from corpus.models import Role
+from corpus.search import containing
 from corpus.views.pages import paged, query_of, render_page
 
 RULINGS = {"keep": True, "drop": False, "": None}
@@ -30,7 +31,7 @@ def disputes_between(opinions: Opinions, pair: list[str]) -> list[Choice]:
 def disputes(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = fetch(request, Campaign, pk, Role.CURATOR)
     items, pair = visible_items(campaign, signed_in(request)), request.GET.getlist("pair")[:2]
-    found = disputes_in(campaign, items.filter(label__icontains=query_of(request)), pair)
+    found = disputes_in(campaign, items.filter(containing(query_of(request), "label")), pair)
     unsettled = [item_id for item_id, each in found.items() if unruled(each)]
     page = paged(request, list(dict.fromkeys([*unsettled, *found])))
     page.object_list = [

@@ -12,6 +12,7 @@ from annotation.models import Campaign
 from annotation.opinions import opinions_in_order
 from corpus.access import fetch, signed_in
 from corpus.models import Role
+from corpus.search import containing
 from corpus.views.downloads import csv_download
 from corpus.views.pages import paged, query_of, render_page
 
@@ -55,8 +56,8 @@ def agreement(request: HttpRequest, pk: int) -> HttpResponseBase:
         labels = dict(campaign.items.values_list("pk", "label"))
         if request.GET.get("format") == "csv":
             return csv_download(f"{campaign} agreement", table_of(found, labels))
-        query = query_of(request).casefold()
-        matching = [pk for pk in found.items if query in labels[pk].casefold()]
+        named = campaign.items.filter(containing(query_of(request), "label"))
+        matching = found.items.keys() & set(named.values_list("pk", flat=True))
         page = paged(request, sorted(matching, key=lambda pk: (found.items[pk].f1, pk)))
         shown = opinions_in_order(list(page))
         page.object_list = [(each, cell(found.items[each.item.pk])) for each in shown]

@@ -25,13 +25,14 @@ from annotation.views.forms import (
 )
 from corpus.access import access_of, fetch, signed_in
 from corpus.models import Collection, Role
+from corpus.search import containing
 from corpus.views.forms import posted, refusals_on
 from corpus.views.pages import confirm_deletion, paged, query_of, render_page
 
 
 def campaigns(request: HttpRequest, pk: int) -> HttpResponse:
     collection = fetch(request, Collection, pk, Role.VIEWER)
-    found = collection.campaigns.filter(name__icontains=query_of(request)).annotate(
+    found = collection.campaigns.filter(containing(query_of(request), "name")).annotate(
         item_count=Count("items", distinct=True),
         finished=Count("items__annotations", filter=Q(items__annotations__stage=Stage.FINISHED)),
     )
@@ -86,7 +87,7 @@ def campaign(request: HttpRequest, pk: int) -> HttpResponse:
         "is_annotating": has_work_for(campaign, user),
         "has_begun": own.exists(),
         "page": paged(
-            request, own.filter(item__label__icontains=query_of(request)).order_by("-pk")
+            request, own.filter(containing(query_of(request), "item__label")).order_by("-pk")
         ),
         "efforts": [effort for effort in efforts if effort.name == user.username],
     }

@@ -5,8 +5,8 @@ from django.db.models import QuerySet
 
 from annotation.models import Campaign, ItemKind
 from corpus.models import Collection, Document, Role, User
-from corpus.search import search_documents
 from corpus.views.forms import TextArea
+from extraction.search import search_documents
 
 GUIDELINES = (
     "Choose the 5 to 15 phrases that someone would search for to find this text. Prefer whole, "

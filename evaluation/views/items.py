@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from annotation.gold import version_named
 from corpus.access import fetch, signed_in
 from corpus.models import Role
+from corpus.search import containing
 from corpus.views.pages import paged, query_of, render_page
 from evaluation.metrics.marks import mark
 from evaluation.metrics.table import DEFAULT_METRIC
@@ -30,7 +31,7 @@ def items(request: HttpRequest, pk: int) -> HttpResponse:
     show = asked if (asked := request.GET.get("show", "")) in FILTERS else "scored"
     choice, first = request.GET.get("method"), reading.winner if reading.places else 0
     by = report.choices.index(choice) if choice in report.choices else first
-    found = visible.filter(FILTERS[show][1], label__icontains=query_of(request))
+    found = visible.filter(FILTERS[show][1], containing(query_of(request), "label"))
     page = paged(request, found.worst_first(by, reading.column))
     context = context_of(
         reading,

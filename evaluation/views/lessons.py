@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 
 from corpus.access import fetch, signed_in
 from corpus.models import Collection, Role
+from corpus.search import containing
 from corpus.views.forms import posted
 from corpus.views.pages import paged, query_of, render_page
 from evaluation.gold.sources import sources_in
@@ -25,7 +26,7 @@ def lessons(request: HttpRequest, pk: int) -> HttpResponse:
         form = posted(GoldForm, request, collection=collection, sources=sources, asked=asked)
         if form.is_valid():
             return redirect(start_lesson(collection, user=signed_in(request), **form.cleaned_data))
-    found = collection.lessons.filter(gold_label__icontains=query_of(request))
+    found = collection.lessons.filter(containing(query_of(request), "gold_label"))
     context = {"form": form, "page": paged(request, found.select_related("job"))}
     return render_page(request, "evaluation/lessons.html", context)
 

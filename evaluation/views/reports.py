@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from corpus.access import access_of, fetch, signed_in
 from corpus.models import Collection, Role, User
 from corpus.readers.source import Source
+from corpus.search import containing
 from corpus.templatetags.components import counted
 from corpus.views.forms import posted, refusals_on
 from corpus.views.pages import confirm_deletion, paged, query_of, render_page
@@ -32,7 +33,7 @@ def reports(request: HttpRequest, pk: int) -> HttpResponse:
         if form.is_valid():
             with refusals_on(form):
                 return redirect(start_from(request, collection, form))
-    found = collection.reports.filter(gold_label__icontains=query_of(request))
+    found = collection.reports.filter(containing(query_of(request), "gold_label"))
     page = paged(request, found.select_related("job"), 10)
     context = {
         "form": form,

@@ -61,7 +61,7 @@ TABLES = (
         only=Q(stage=corpus.Import.Stage.DONE),
     ),
     Table("import_notes", corpus.ImportNote, {"record": Object}),
-    Table("people", corpus.Person, without=("sort_name",)),
+    Table("people", corpus.Person, without=("sort_name", "name_keys", "withheld")),
     Table("authorships", corpus.Authorship),
     Table("staff", corpus.StaffEntry),
     Table("name_doubts", corpus.Suggestion, {"documents": Ids}, {"documents": mentions.documents}),

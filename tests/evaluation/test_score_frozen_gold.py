@@ -20,6 +20,7 @@ from extraction.methods import Settings
 from extraction.runs.refresh import AUTOMATIC
 from extraction.runs.starting import start_run
 from groups.manage.changes import create_group
+from groups.methods.table import METHODS
 from tests.annotation.helpers import annotation_of, judge
 from tests.evaluation.helpers import (
     TAGS,
@@ -93,13 +94,15 @@ def download(client, version, form):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_reports_and_exports_stay_the_same_here_and_after_a_move(
-    collection, manager, client_of, kind
+    collection, manager, client_of, monkeypatch, kind
 ):
     version, client = frozen(collection, manager, kind), client_of(manager)
     forms = ["csv", "jsonl", *([] if kind else ["key", "bio"])]
     files = [download(client, version, form) for form in forms]
     answers = Source("answers.jsonl", files[1])
     save_predictions(collection, answers, kind)
+    # The random baseline draws by the member's id, which an archive changes.
+    monkeypatch.delitem(METHODS, "random")
     before = figures(collection)
     assert {status for _, status, *_ in before[0]} == {"scored"}
     assert before[1]["boards"]["r@all"][0]["mean"] == 1

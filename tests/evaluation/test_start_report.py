@@ -97,8 +97,8 @@ def test_a_report_on_frozen_gold_says_what_is_unfinished_changed_or_unsuggested(
 ):
     campaign = campaign_of(collection, [annotator])
     annotate(campaign, annotator, 3)
-    version = freeze(campaign, "First", manager)
-    edit_document(version.entries.first().document_id, {"title": "Another title"})
+    edit_document(campaign.items.complete().first().document_id, {"title": "Another title"})
+    freeze(campaign, "First", manager)
     reading = finished_report(collection, "", [perfect(collection, documents)])
     assert (reading.report.gold_label, reading.scored) == ("First", 3)
     assert reading.means(0)["f1@all"] == 1
