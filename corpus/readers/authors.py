@@ -1,103 +1,191 @@
 """People in a cell or a list. Names keep the spelling and the order that the file gives them."""
 
 import re
-from dataclasses import replace
+from collections.abc import Sequence
+from functools import lru_cache
 
 from corpus.readers.record import Author
-from corpus.readers.values import as_items, as_text, column_key, one_line
+from corpus.readers.values import as_items, as_text, one_line
 
 ORCID = re.compile(r"\d{4}-\d{4}-\d{4}-\d{3}[\dX]")
-NAMED_ORCID = re.compile(rf"([^;/]{{1,100}})/({ORCID.pattern})")
 SCOPUS_ID = re.compile(r"(.+?) \((\d{6,})\)")
-AND = re.compile(r",?\s+(?:and|&)\s+")
-SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|Ph\.?D|M\.?D)\.?")
+AND = r",? (?:and|&) "
+SEAM = re.compile(rf"({AND}|, ?)")
+SUFFIX = re.compile(r"(?:Jr|Sr|Jnr|Snr|II|III|IV|2nd|3rd|\dth|Ph\.?D|M\.?D|M\.?Sc|MPH|Esq)\.?")
 HONORIFICS = re.compile(r"(?:(?:Prof|Dr|Assoc|Assist|Mr|Mrs|Ms)\.\s*(?:-?Ing\.\s*)?)+")
 PARTICLES = {"van", "von", "de", "der", "den", "del", "della", "di", "da", "dos", "la", "le", "ter"}
 JOINED_PREFIXES = {
     "Mc", "Mac", "De", "Di", "Du", "La", "Le", "Van", "Von", "Fitz", "Del", "El", "Al",
 }  # fmt: skip
-AND_OTHERS = re.compile(r"(?:\bet al\.?|…|\.\.\.)$")
-PUBMED_LIST = re.compile(r"(?:[^,]+ [A-Z]{1,3}, )+[^,]+ [A-Z]{1,3}\.?")
+AND_OTHERS = re.compile(
+    r"(?i)(?:\bet\.? ?al(?:ii|\b)\.?|(?:^|\band |& )others\b\.?|\bu\. a\.|…|\.\.\.|\. \. \.)"
+)
+ADDRESS = r"(?:(?i:e-?mail)(?: address)?:? ?|mailto:)?(?<![\w.+'-])[\w.+'-]+@[\w-]+(?:\.[\w-]+)+"
+EMAIL = re.compile(rf" ?(?:[(<\[] ?{ADDRESS}(?:[,; ]+{ADDRESS})* ?[)>\]]|{ADDRESS})")
+LEAD_IN = re.compile(r"(?:and |& )?(?:(?:for|on behalf of) (?:the )?)?")
+BODY = re.compile(
+    r"(?i)\b(?:academ(?:y|ies|ia|ie)|administration|agency|alliance|associa[tc]i[oó]n|authority|"
+    r"bureau|cent(?:ers?|res?|ro)|coalition|collaborat(?:ion|ive|ors)|college|commission|committee|"
+    r"company|congress|consortium|corporation|council|department|\w*gesellschaft|federation|"
+    r"foundation|fund|gmbh|government|group|groupe|grupo|\w+gruppe|hospital|inc|initiative|"
+    r"\w*institut[eo]?s?|investigators|laborator(?:y|ies)|library|llc|ltd|minist(?:ry|[eè]r\w+)|"
+    r"museum|network|office|organi[sz]a[tc]i[oó]n|panel|partnership|program(?:me)?|project|school|"
+    r"services|soci[eé]t[yé]|task force|team|trialists|union|universi[td]\w+)\b"
+    r"|大学|研究[所院]|委员会|学会"
+)
+"""The words that say what kind of body an organisation is. None is a usual name."""
+OF = re.compile(r" (?:of|for|für|pour|on) ")
+PUBLIC = re.compile(
+    r"(?i:\b(?:(?:inter)?national|world|european|american|federal|united|health|study)\b)"
+    r"|\bU\.S\. \w+$"
+)
+SECOND_GIVEN_NAME = re.compile(
+    r"(?:Alberto|Alejandr[ao]|Ana|Andr[eé]s?|[AÁ]ngel(?:es)?|Anne?|Antoni[ao]|August[ao]|Beatriz|"
+    r"Bel[eé]n|Carlos|Carmen|Carolina|C[eé]sar|Clara|Cristina|Dolores|Eduard[ao]|Elena|Elizabeth|"
+    r"Enrique|Eugenia|Felipe|Fernand[ao]|Francisc[ao]|Helena|Henrique|Ignacio|In[eé]s|Isabel|Jane|"
+    r"Javier|Jes[uú]s|Jo[aã]o|Jos[eé]|Juan|Laura|Louise|L[uú]c[ií]a|Lu[ií][sz]a?|Manuel|Mar[ií]a|"
+    r"Marie|Miguel|Pablo|Paul[ao]|Pedro|Pilar|Ram[oó]n|Roberto|Sof[ií]a|Teresa|Victoria)"
+)
 
 
-def as_authors(value: object) -> list[Author]:
+def as_authors(value: object, column: Sequence[str] = ()) -> list[Author]:
+    """`column` is some other cells of the same table, which show how it writes a name."""
     if isinstance(value, str):
-        value = AND_OTHERS.sub("", value.rstrip()).rstrip(" ,")
+        value = EMAIL.sub("", value) if "@" in value else value
     items = as_items(value, commas=False)
-    if isinstance(value, str) and len(items) == 1 and items[0] == as_text(value):
-        items = split_names(one_line(value))
-    elif isinstance(value, str):
-        items = [name for item in items for name in _pubmed_names(item)]
-    return [author for author in map(_author, items) if author.name]
+    alone = isinstance(value, str) and len(items) == 1 and items[0] == as_text(value)
+    people = (person for item in items for person in _people(item, alone, column))
+    return [author for author in map(_author, people) if any(map(str.isalpha, author.name))]
 
 
-def _pubmed_names(item: object) -> list:
-    """PubMed puts commas between people, and a semicolon only before a group's name."""
-    return item.split(", ") if isinstance(item, str) and PUBMED_LIST.fullmatch(item) else [item]
+def is_organisation(name: str) -> bool:
+    if OF.search(name) or BODY.search(name):
+        words = [word for word in re.findall(r"\w+", name) if not _is_initials(word)]
+        return len(words) > 1 or not re.search(r"\b[A-Z]\b", name)
+    return "," not in name and len(name.split()) > 1 and bool(PUBLIC.search(name))
 
 
-def with_ids(authors: list[Author], ids: str) -> list[Author]:
-    """Web of Science lists ORCIDs after names; Scopus lists its ids in the order of the names."""
-    if orcids := {column_key(name): orcid for name, orcid in NAMED_ORCID.findall(ids)}:
-        return [
-            replace(author, orcid=orcids.get(column_key(author.name), "")) for author in authors
-        ]
-    numbers = re.findall(r"\d{6,}", ids)
-    if len(numbers) != len(authors):
-        return authors
-    return [
-        Author(author.name, author.orcid, f"scopus:{number}")
-        for author, number in zip(authors, numbers, strict=True)
-    ]
+def _people(item: object, alone: bool, column: Sequence[str]) -> Sequence[object]:
+    """An item of a list is one name, unless it is plainly several."""
+    if not isinstance(item, str):
+        return [item]
+    text = _bare(item)
+    if alone:
+        return split_names(text, inverted=text.count(",") == 1 and _inverts(tuple(column)))
+    if "," not in text or is_organisation(text):
+        return [text]
+    names = split_names(text)
+    several = len(names) > 2 or all(_has_initials(name) and " " in name for name in names)
+    return names if several and all(" " in name for name in names) else [text]
+
+
+def _bare(name: str) -> str:
+    """Without what stands beside a name: an address, a footnote's mark, "et al."."""
+    name = one_line(name)
+    name = AND_OTHERS.sub("", EMAIL.sub("", name) if "@" in name else name)
+    return re.sub(r"(?<=[a-z]{4})\.$", "", name.replace("()", "").strip(" ,*†‡"))
 
 
 def _author(item: object) -> Author:
     if not isinstance(item, dict):
-        name = one_line(item).removeprefix("and ")
+        name = LEAD_IN.sub("", _bare(as_text(item)), count=1)
         if match := SCOPUS_ID.fullmatch(name):
             return Author(match[1], source_id=f"scopus:{match[2]}")
         return Author(name)
     orcid = ORCID.search(as_text(item.get("orcid") or item.get("ORCID")))
-    return Author(_name(item), orcid[0] if orcid else "", one_line(item.get("source_id")))
+    return Author(_bare(_name(item)), orcid[0] if orcid else "", one_line(item.get("source_id")))
 
 
 def _name(person: dict) -> str:
     def joined(*keys: str) -> str:
         return one_line([person.get(key) for key in keys])
 
-    family = joined("non-dropping-particle", "family", "last", "lastName")
+    family = joined("non-dropping-particle", "prefix", "family", "last", "lastName")
     given = joined("given", "first", "firstName", "middle", "dropping-particle")
     inverted = ", ".join(filter(None, (family, joined("suffix"), given)))
     return joined("name") or joined("display_name") or joined("literal") or inverted
 
 
-def split_names(cell: str) -> list[str]:
-    """Names with no semicolons between them, where a comma may also be part of a name."""
-    return [name for stretch in AND.split(cell) for name in _split_at_commas(stretch)]
+@lru_cache(maxsize=16)
+def _inverts(column: tuple[str, ...]) -> bool:
+    """Whether a column parts people at semicolons, and uses commas within names."""
+    lists = [[item for item in cell.split(";") if item.strip()] for cell in column]
+    within = sum(
+        len(items) > 1 or len(split_names(one_line(items[0]))) == 1
+        for items in lists
+        if items and "," in items[0]
+    )
+    between = sum(len(items) == 1 and len(split_names(one_line(items[0]))) > 2 for items in lists)
+    return within > between
 
 
-def _split_at_commas(stretch: str) -> list[str]:
+def split_names(cell: str, inverted: bool = False) -> list[str]:
+    """Names with no semicolons between them, where "," and "and" may also be part of a name."""
+    pieces = SEAM.split(cell)
+    names: list[str] = []
+    done = 0
+    for start, end in _organisations(pieces):
+        names += _persons("".join(pieces[done : max(done, start - 1)]), inverted)
+        names.append("".join(pieces[start:end]))
+        done = end + 1
+    return names + _persons("".join(pieces[done:]), inverted)
+
+
+def _organisations(pieces: list[str]) -> list[tuple[int, int]]:
+    """Where each starts and ends. The pieces are parts of names, and the seams between those."""
+    spans: list[tuple[int, int]] = []
+    for place in range(0, len(pieces), 2):
+        if spans and spans[-1][1] == place - 1 and _goes_on(pieces, spans[-1][0], place):
+            spans[-1] = spans[-1][0], place + 1
+        elif is_organisation(pieces[place]):
+            # "Food and Drug Administration" starts with a lone word; so does "Voss, Ada and ...".
+            lone = [" " not in part for part in pieces[max(0, place - 4) : place : 2]]
+            joined = lone in ([True], [False, True]) and pieces[place - 1].strip() != ","
+            spans.append((place - 2 * joined, place + 1))
+    return spans
+
+
+def _goes_on(pieces: list[str], start: int, place: int) -> bool:
+    """Whether a part is more of the organisation before it, as "Prevention" is."""
+    part, opening = pieces[place], "".join(pieces[start : min(place, start + 20)])
+    if _has_initials(part) or any(map(_is_initials, pieces[place + 2 : place + 3])):
+        return False
+    if BODY.search(part) and BODY.search(opening):
+        return len(part.split()) <= 2 and bool(OF.search(opening))
+    return " " not in part or bool(OF.search(opening)) or is_organisation(part)
+
+
+def _persons(text: str, inverted: bool) -> list[str]:
+    return [name for stretch in re.split(AND, text) for name in _split_at_commas(stretch, inverted)]
+
+
+def _split_at_commas(stretch: str, inverted: bool) -> list[str]:
     parts: list[str] = []
     for part in filter(None, map(str.strip, stretch.split(","))):
-        if parts and SUFFIX.fullmatch(part):
+        if parts and SUFFIX.fullmatch(part) and (" " in parts[-1] or not part.isupper()):
             parts[-1] += f", {part}"
         else:
             parts.append(part)
     families, givens = parts[::2], parts[1::2]
-    if givens and len(families) == len(givens) and _are_inverted(families, givens):
+    if givens and len(families) == len(givens) and _are_inverted(families, givens, inverted):
         return [f"{family}, {given}" for family, given in zip(families, givens, strict=True)]
     return _split_run_together(parts[0]) if len(parts) == 1 else parts
 
 
-def _are_inverted(families: list[str], givens: list[str]) -> bool:
+def _are_inverted(families: list[str], givens: list[str], usual: bool) -> bool:
     if not any(map(str.isupper, families[0] + givens[0])):  # Chinese names are never inverted.
         return False
     if all(map(_is_initials, givens)) or all(map(_is_one_name, families)):
         return True
     # "García Márquez, Gabriel J." is one person; "Ann Lee, Bo Chen" and "Lee A., Chen B." are two.
-    if len(givens) != 1 or any(map(_is_initials, families[0].split())):
+    if any(map(_has_initials, families)):
         return False
-    return " " not in givens[0] or _is_initials(givens[0].split()[-1])
+    return usual or all(map(_are_given_names, givens))
+
+
+def _are_given_names(text: str) -> bool:
+    *others, last = text.split(",")[0].split()
+    return not others or _is_initials(last) or bool(SECOND_GIVEN_NAME.fullmatch(last))
 
 
 def _is_initials(text: str) -> bool:
@@ -105,9 +193,13 @@ def _is_initials(text: str) -> bool:
     return bool(words) and all(word.isupper() and len(word) <= 3 for word in words)
 
 
+def _has_initials(name: str) -> bool:
+    return any(map(_is_initials, name.split()))
+
+
 def _is_one_name(text: str) -> bool:
-    words = [word for word in text.split(",")[0].split() if word.lower() not in PARTICLES]
-    return len(words) <= 1
+    words = text.split(",")[0].split()
+    return sum(not (word.lower() in PARTICLES or SUFFIX.fullmatch(word)) for word in words) <= 1
 
 
 def _split_run_together(text: str) -> list[str]:

@@ -3,6 +3,8 @@
 import re
 from typing import Any, NamedTuple
 
+from corpus.readers.citations import is_citation
+
 ABSTRACT = re.compile(
     r"^[^\S\n]*(?:A ?(?i:b ?s ?t ?r ?a ?c ?t)|a b s t r a c t|R(?i:ésumé)"
     r"|Zusammenfassung|Resumen)[^\S\n]*(?:[:.—–-]+\s*|\n)",
@@ -19,6 +21,8 @@ REFERENCES = re.compile(
     r"|literatur(?:verzeichnis)?|refer[eê]ncias|bibliograf[ií]a)[.:]?",
     re.IGNORECASE,
 )
+LONGEST_GAP = 2
+"""Paragraphs between citations, such as "Primary sources", that do not end a reference list."""
 BLOCKS_ABOVE_TITLE = 10
 FRONT_MATTER = 6000
 LONGEST_ABSTRACT = 6000
@@ -89,11 +93,12 @@ def split_blocks(blocks: list[Block], title: str = "") -> dict[str, Any]:
     place = _title_place(blocks, title)
     if place is not None:
         title, blocks = blocks[place].text, blocks[:place] + blocks[place + 1 :]
-    parts: dict[str, list[str]] = {"abstract": [], "body": [], "references": []}
+    parts: dict[str, list[str]] = {"abstract": [], "body": []}
     part = "body"
-    for block in blocks:
-        if REFERENCES.fullmatch(block.text):
-            part = "references"
+    cited = _reference_lists(blocks)
+    for place, block in enumerate(blocks):
+        if place in cited:
+            part = "body"
         elif block.level and ABSTRACT.fullmatch(f"{block.text}\n") and not parts["abstract"]:
             part = "abstract"
         else:
@@ -103,6 +108,22 @@ def split_blocks(blocks: list[Block], title: str = "") -> dict[str, Any]:
     if 0 < len(abstract) <= LONGEST_ABSTRACT:
         return {"title": title, "abstract": abstract, "body": body}
     return {"title": title, **split_abstract(f"{abstract}\n\n{body}")}
+
+
+def _reference_lists(blocks: list[Block]) -> set[int]:
+    """The places of the citations that follow a label such as "References", and of that label."""
+    places: set[int] = set()
+    label = last = None
+    for place, block in enumerate(blocks):
+        if REFERENCES.fullmatch(block.text):
+            label = last = place
+        elif label is None or last is None or place - last > LONGEST_GAP + 1:
+            continue
+        elif 0 < block.level <= (blocks[label].level or block.level):
+            label = None
+        elif is_citation(block.text):
+            places |= {label, last := place}
+    return places
 
 
 def _title_place(blocks: list[Block], declared: str) -> int | None:

@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 from corpus.errors import InputError
 from corpus.readers import limits
-from corpus.readers.authors import as_authors, with_ids
+from corpus.readers.author_ids import with_ids
+from corpus.readers.authors import as_authors
 from corpus.readers.columns import Choices, Row, map_columns
 from corpus.readers.keywords import move_keyword_line
 from corpus.readers.record import Record

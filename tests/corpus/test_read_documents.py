@@ -34,7 +34,7 @@ Lee, K. (2019).
 HTML = """<!doctype html><title>Site</title><nav>Home</nav><script>track()</script>
 <h1>Tidal turbines</h1><h2>Abstract</h2><p>Salt <b>water</b>
 wears bearings.</p><p>Keywords: tidal power, bearings<h2>1 Introduction</h2>
-Divers inspect them.<h2>References</h2><ol><li>Lee</ol><footer>Cookies</footer>"""
+Divers inspect them.<h2>References</h2><ol><li>Lee K. Tides. 2019.</ol><footer>Cookies</footer>"""
 
 LEVELS = "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
 ALIASES = f"---\na0: &a0 {'x' * 1000}\n{LEVELS}---\nText"
