@@ -8,7 +8,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 import dj_database_url
 from platformdirs import user_data_path
@@ -16,6 +16,9 @@ from platformdirs import user_data_path
 from corpus.errors import InputError
 
 PROCESSES = min(4, max(2, os.cpu_count() or 2))
+# Signed-out requests of each kind in one web process: how many may be there, and how many at work.
+LANES = {"pages": (10, 2), "files": (2, 1), "logins": (3, 1)}
+SIGNED_OUT_THREADS = sum(places for places, _ in LANES.values())
 SHORTEST_KEY = 50
 USUAL_PORTS = {"http": 80, "https": 443}
 
@@ -120,9 +123,22 @@ def sqlite(path: Path) -> dict[str, Any]:
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-16000",
+            # Each thread has a cache. The limit is on all of a process's together.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-16000; "
+            f"PRAGMA soft_heap_limit={100 * 2**20}",
         },
     }
+
+
+def check_tls_options(url: str) -> None:
+    """kombu takes a misspelt `ssl_cert_reqs` to mean that nothing is verified."""
+    options = dict(parse_qsl(url.partition("?")[2]))
+    known = ("required", "optional", "none", "CERT_REQUIRED", "CERT_OPTIONAL", "CERT_NONE")
+    if options.get("ssl_cert_reqs", "required") not in known:
+        raise InputError("CELERY_BROKER_URL: ssl_cert_reqs must be required or none")
+    for name in ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile"):
+        if name in options and not os.access(options[name], os.R_OK):
+            raise InputError(f"CELERY_BROKER_URL: cannot read {name}, {options[name]}")
 
 
 def broker(folder: Path) -> tuple[str, dict[str, Any]]:
@@ -130,6 +146,7 @@ def broker(folder: Path) -> tuple[str, dict[str, Any]]:
     if url := secret("CELERY_BROKER_URL"):
         if not url.startswith(("redis://", "rediss://")):
             raise InputError("CELERY_BROKER_URL must start with redis:// or rediss://")
+        check_tls_options(url)
         return url, {"socket_connect_timeout": 1, "max_retries": 1, "interval_start": 0}
     queue = folder / "queue"
     queue.mkdir(exist_ok=True)

@@ -10,7 +10,7 @@ from kpsite.boot import get_ready, start_django
 
 wsgi_app = "kpsite.wsgi:application"
 worker_class = "gthread"
-threads = 4
+threads = 4 + environment.SIGNED_OUT_THREADS
 # `kpsite.proxy` decides how far to trust a proxy's headers.
 secure_scheme_headers: dict[str, str] = {}
 control_socket_disable = True

@@ -31,6 +31,7 @@ SECURE_HSTS_SECONDS = 365 * 24 * 3600 * USES_HTTPS
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 SESSION_COOKIE_NAME = "kpsite_session"
 CSRF_COOKIE_NAME = "kpsite_csrf"
+CSRF_FAILURE_VIEW = "kpsite.refusals.expired_form"
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -63,6 +64,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "kpsite.api.errors.ErrorShapeMiddleware",
     "kpsite.middleware.SiteMiddleware",
+    "kpsite.admission.AdmissionMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "kpsite.urls"
@@ -127,6 +129,10 @@ LANGUAGE_CODE = "en-gb"
 TIME_ZONE = "UTC"
 
 CELERY_BROKER_URL, CELERY_BROKER_TRANSPORT_OPTIONS = environment.broker(KPSITE_HOME)
+if CELERY_BROKER_URL.startswith("rediss://"):
+    # Told nothing, kombu verifies nothing. Options in the URL take the place of these, and then
+    # redis-py's own defaults, which are the same, hold for the rest.
+    CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": "required", "ssl_check_hostname": True}
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None

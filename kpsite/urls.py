@@ -19,3 +19,4 @@ urlpatterns = [
     path("", include("kpsite.archive.urls")),
     path("", include("kpsite.api.urls")),
 ]
+handler400 = "kpsite.refusals.unreadable"

@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from annotation.claims import awaiting
 from corpus.access import access_of, collections_of, fetch, signed_in
 from corpus.models import Collection, Document, Membership, Role, User, Worker
+from corpus.search import containing
 from corpus.views.pages import paged, query_of, render_page
 from extraction.models import Phrase
 from kpsite.archive.accounts import stand_ins_in
@@ -25,7 +26,7 @@ def home(request: HttpRequest) -> HttpResponse:
             return redirect("login")
     own = Membership.objects.filter(user=request.user.pk).exclude(person=None)
     documents = Document.objects.filter(collection=OuterRef("pk")).values("collection")
-    found = collections.filter(name__icontains=query_of(request)).annotate(
+    found = collections.filter(containing(query_of(request), "name")).annotate(
         size=Subquery(documents.annotate(size=Count("pk")).values("size"))
     )
     context = {

@@ -26,7 +26,14 @@ MEMBER_ROLES = Role.choices[1:]
 
 class AnyCaseUserManager(UserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
-        return self.get(username__iexact=username)
+        return self.named(username or "").get()
+
+    def named(self, name: str) -> models.QuerySet["User"]:
+        """SQLite knows the letter cases only of ASCII, so there "Émile" is looked for here."""
+        if name.isascii() or self.filter(username=name).exists():
+            return self.filter(username__iexact=name)
+        names = self.order_by("pk").values_list("pk", "username")
+        return self.filter(pk=next((pk for pk, each in names if each.lower() == name.lower()), 0))
 
     def registered(self) -> models.QuerySet["User"]:
         """Nobody can register a name with a space. Those stand in for an archive's accounts."""

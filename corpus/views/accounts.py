@@ -18,6 +18,7 @@ from corpus import invitations
 from corpus.access import signed_in, site_manager
 from corpus.accounts import check_disabling, replace_password, set_active
 from corpus.models import User
+from corpus.search import containing
 from corpus.views.forms import posted
 from corpus.views.pages import ask_first, paged, query_of, render_page
 
@@ -31,11 +32,16 @@ class AccountForm(UserCreationForm):
         help_texts = {"username": "Letters, digits and @ . + - _"}
         widgets = {"username": TextInput({"autocomplete": "username", "autocapitalize": "none"})}
 
+    def clean_username(self) -> str:
+        if User.objects.named(name := self.cleaned_data["username"]).exists():
+            raise ValidationError("That username is taken.")
+        return name
+
 
 class LoginForm(AuthenticationForm):
     def get_invalid_login_error(self) -> ValidationError:
         """Only somebody who knows its password learns that an account is disabled."""
-        named = User.objects.filter(username__iexact=self.cleaned_data["username"], is_active=False)
+        named = User.objects.named(self.cleaned_data["username"]).filter(is_active=False)
         if any(user.check_password(self.cleaned_data["password"]) for user in named):
             return ValidationError("This account is disabled. The site’s manager can enable it.")
         return ValidationError("That username and password do not match.")
@@ -80,7 +86,7 @@ def account(request: HttpRequest) -> HttpResponse:
 
 def accounts(request: HttpRequest) -> HttpResponse:
     site_manager(request)
-    users = User.objects.registered().filter(username__icontains=query_of(request))
+    users = User.objects.registered().filter(containing(query_of(request), "username"))
     return render_page(request, "corpus/accounts.html", {"page": paged(request, users)})
 
 

@@ -10,12 +10,13 @@ from django_htmx.http import HttpResponseClientRefresh
 from corpus.access import fetch
 from corpus.jobs.control import cancel_job, retry_job
 from corpus.models import Batch, Collection, Job, Role, State
+from corpus.search import containing
 from corpus.views.pages import paged, query_of, render_page
 
 
 def jobs(request: HttpRequest, pk: int) -> HttpResponse:
     collection = fetch(request, Collection, pk, Role.VIEWER)
-    page = paged(request, collection.jobs.filter(title__icontains=query_of(request)))
+    page = paged(request, collection.jobs.filter(containing(query_of(request), "title")))
     context = {"page": page, "busy": collection.jobs.active().exists()}
     return render_page(request, "corpus/jobs.html", context)
 

@@ -14,6 +14,7 @@ from corpus.invitations import invite, open_invitations, shared_url
 from corpus.members import change_role, check_change, unlink_profile
 from corpus.models import Collection, Invitation, Membership, Person, Role, User
 from corpus.models.accounts import MEMBER_ROLES
+from corpus.search import containing
 from corpus.views.forms import posted
 from corpus.views.pages import ask_first, paged, query_of, render_page, show_once
 
@@ -43,7 +44,7 @@ def members(request: HttpRequest, pk: int) -> HttpResponse:
     form = posted(RoleForm, request)
     if form.is_valid():
         return make_link(request, form.cleaned_data["role"])
-    found = collection.memberships.filter(user__username__icontains=query_of(request))
+    found = collection.memberships.filter(containing(query_of(request), "user__username"))
     invitations = open_invitations().filter(collection=collection)
     context = {
         "form": form,

@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import Any
 
 from django.http import HttpRequest
@@ -32,8 +33,12 @@ class Api(NinjaAPI):
         return operation.view_func.__name__
 
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
-        """Any operation may refuse, and always in the same shape."""
-        schema = super().get_openapi_schema(**options)
+        return self.schema
+
+    @cached_property
+    def schema(self) -> OpenAPISchema:
+        """Made once, since anybody may ask. Any operation may refuse, always in the same shape."""
+        schema = super().get_openapi_schema()
         error = Error.model_json_schema(ref_template="#/components/schemas/{model}")
         schema["components"]["schemas"] |= {**error.pop("$defs"), "Error": error}
         content = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}

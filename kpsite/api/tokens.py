@@ -16,6 +16,7 @@ from ninja.security import HttpBearer
 from corpus.access import Visitor, signed_in
 from corpus.invitations import hash_token, shared_url
 from corpus.models import ApiToken, User
+from corpus.search import containing
 from corpus.views.forms import posted
 from corpus.views.pages import ask_first, paged, query_of, render_page, show_once
 
@@ -30,6 +31,16 @@ def issue_token(user: User, name: str) -> str:
     return secret
 
 
+def token_sent_with(request: HttpRequest) -> ApiToken | None:
+    """Looked up once, since a call's admission also depends on it."""
+    if "api_token" not in vars(request):
+        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+        valid = ApiToken.objects.filter(user__is_active=True).select_related("user")
+        sent = valid.filter(token_hash=hash_token(secret.strip()))
+        vars(request)["api_token"] = sent.first() if scheme.lower() == "bearer" else None
+    return vars(request)["api_token"]
+
+
 class PersonalToken(HttpBearer):
     """A call without a token is an anonymous reader's.
 
@@ -41,12 +52,11 @@ class PersonalToken(HttpBearer):
         return super().__call__(request) if self.header in request.headers else request.user
 
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
-        matching = ApiToken.objects.filter(token_hash=hash_token(token.strip()))
-        if not (found := matching.filter(user__is_active=True).select_related("user").first()):
+        if not (found := token_sent_with(request)):
             return None
         now = timezone.now()
         if not found.used_at or now - found.used_at > USE_NOTED_EVERY:
-            matching.update(used_at=now)
+            ApiToken.objects.filter(pk=found.pk).update(used_at=now)
         request.user = found.user
         return found.user
 
@@ -63,7 +73,7 @@ def tokens(request: HttpRequest) -> HttpResponse:
         address = shared_url(request, reverse("api:list_collections"))
         show_once(request, "kpsite/new_token.html", {"secret": secret, "address": address})
         return redirect("tokens")
-    page = paged(request, user.api_tokens.filter(name__icontains=query_of(request)))
+    page = paged(request, user.api_tokens.filter(containing(query_of(request), "name")))
     return render_page(request, "kpsite/tokens.html", {"form": form, "page": page})
 
 

@@ -11,7 +11,10 @@ from kpsite import environment, network
 from kpsite.boot import get_ready, open_database
 
 LOOPBACK = "127.0.0.1"
-WEB_THREADS = 8
+WEB_THREADS = 8 + environment.SIGNED_OUT_THREADS
+# A browser keeps six connections open, and one beyond the limit waits until an idle one is closed.
+MOST_CONNECTIONS = 600
+IDLE_SECONDS = 30
 LARGEST_REQUEST = 4 * 2**30
 
 
@@ -69,6 +72,10 @@ def run(args: argparse.Namespace) -> None:
         application,
         sockets=[listener],
         threads=WEB_THREADS,
+        connection_limit=MOST_CONNECTIONS,
+        channel_timeout=IDLE_SECONDS,
+        cleanup_interval=5,
+        asyncore_use_poll=True,
         max_request_body_size=LARGEST_REQUEST,
         # `kpsite.proxy` decides how far to trust them.
         clear_untrusted_proxy_headers=False,

@@ -64,7 +64,8 @@ def faults_of(call, visitor, objects, owner):
     if not visitor.may(least, collection, owner):
         if not is_refusal(response):
             yield f"admitted ({response.status_code})"
-        if not visitor.role and SECRET in content:
+        # A refusal is said on another page, which may be one of those that are published.
+        if not (visitor.role or collection.published) and SECRET in content:
             yield "the refusal leaks"
     # A 404 or a 400 may be about the sample values; a 403 is about the visitor.
     elif is_refusal(response) and (response.status_code != 404 or call.pattern.endswith(">/")):

@@ -6,7 +6,7 @@ from corpus.invitations import invite
 from corpus.models import ApiToken, Role, User
 from kpsite.api.tokens import issue_token
 from kpsite.archive.accounts import accounts_for
-from tests.factories import PASSWORD
+from tests.factories import PASSWORD, make_user
 
 NEW = {"new_password1": "another long password", "new_password2": "another long password"}
 
@@ -109,3 +109,10 @@ def test_an_archives_stand_in_is_no_account_to_enable(root, client_of):
     assert "anna" not in client.get(reverse("accounts")).text
     for name in ("account_enable", "reset_password"):
         assert client.post(reverse(name, args=[stand_in.pk]), NEW).status_code == 404
+
+
+def test_letter_case_is_ignored_in_any_alphabet(collection, manager, client):
+    make_user("Émile")
+    twin = {"username": "émile", "password1": PASSWORD, "password2": PASSWORD}
+    assert "is taken" in client.post(invite(collection, Role.VIEWER, manager), twin).text
+    assert sign_in(client, "éMILE", PASSWORD).status_code == 302
