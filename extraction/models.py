@@ -129,3 +129,23 @@ class Phrase(models.Model):
 
     def __str__(self) -> str:
         return self.spelling
+
+
+class SearchText(models.Model):
+    """A document's words, as `extraction.text.search_words` gives them. The database indexes them.
+
+    SQLite does so by triggers, which it drops if a migration rebuilds this table.
+    """
+
+    document = models.OneToOneField(
+        Document, models.CASCADE, primary_key=True, related_name="search_text"
+    )
+    language = models.CharField(max_length=20)
+    # It has more distinct words than PostgreSQL can index for one row, so a search reads it there.
+    is_vast = models.BooleanField()
+    # Of the title or, where there is none, of what its label is made from.
+    title = models.TextField()
+    words = models.TextField()
+
+    def __str__(self) -> str:
+        return f"Words of {self.document}"

@@ -38,9 +38,11 @@ def catch_up() -> None:
     """Start the jobs that an upgrade calls for."""
     from extraction.runs import refresh
     from groups import upgrading
+    from groups.manage import changes
 
     refresh.catch_up()
     upgrading.catch_up()
+    changes.catch_up()
 
 
 def share_one_heap() -> None:

@@ -1,8 +1,4 @@
-"""The full-text index behind `corpus.search`.
-
-SQLite drops a table's triggers when a migration rebuilds it: a later migration that alters
-documents must run `SQLITE_TRIGGERS` again.
-"""
+"""The first full-text index. The one that `extraction` makes replaces it."""
 
 from django.db import migrations
 

@@ -2,18 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
+from django_htmx.http import replace_url
 
 from corpus.access import access_of, blinded_documents, fetch, is_blinded
 from corpus.documents import commonest_tags
 from corpus.models import Collection, Document, Role
-from corpus.search import search_documents
 from corpus.views.pages import paged_matches, query_of, render_page
 from extraction.models import Result
 from extraction.runs.refresh import EXTRACTION_JOB
+from extraction.search import search_documents
 
 
 def visible_results(request: HttpRequest) -> QuerySet[Result]:
@@ -31,22 +34,58 @@ def with_default_results(
     return [(document, by_document.get(document.pk)) for document in documents]
 
 
+@dataclass
+class Matches:
+    """The ids that a search finds by whole words, then those that complete its last word.
+
+    It is completed while it is being typed, and where nothing else would be found.
+    """
+
+    ids: QuerySet[Document, int]
+    typed: str
+    is_typing: bool
+    whole: int = 0
+    completed: int = 0
+
+    def __getitem__(self, first: slice) -> list[int]:
+        found = list(search_documents(self.ids, self.typed)[first])
+        self.whole = len(found)
+        if self.whole < first.stop and (self.is_typing or not found):
+            started = search_documents(self.ids, self.typed, typing=True)[first]
+            found = list(dict.fromkeys([*found, *started]))[first]
+        self.completed = len(found) - self.whole
+        return found
+
+
 def documents(request: HttpRequest, pk: int) -> HttpResponse:
     collection = fetch(request, Collection, pk, Role.VIEWER)
-    found = search_documents(Document.objects.filter(collection=collection), query_of(request))
+    among = Document.objects.filter(collection=collection).order_by("pk")
     if tag := request.GET.get("tag"):
-        found = found.tagged(tag)
+        among = among.tagged(tag)
     # Paging through ids alone spares the database from reading the rows that it skips.
-    ids = found.order_by("pk").values_list("pk", flat=True)
-    page = paged_matches(request, ids)
-    shown = Document.objects.listed().filter(pk__in=list(page)).order_by("pk")
+    ids = among.values_list("pk", flat=True)
+    is_typed = request.headers.get("HX-Target") == "rows"
+    matches = Matches(ids, request.GET.get("q", ""), is_typed or "typing" in request.GET)
+    page = paged_matches(request, matches if query_of(request) else ids)
+    if is_typed:
+        request.GET = with_typing(request.GET, bool(matches.completed))
+    shown = Document.objects.listed().in_bulk(list(page))
     context = {
         "page": page,
-        "rows": with_default_results(request, shown),
+        "matches": matches,
+        "rows": with_default_results(request, [shown[pk] for pk in page if pk in shown]),
         "tags": commonest_tags(collection),
         "job": collection.jobs.active().filter(key=EXTRACTION_JOB).last(),
     }
-    return render_page(request, "extraction/documents.html", context)
+    response = render_page(request, "extraction/documents.html", context)
+    return replace_url(response, f"?{request.GET.urlencode()}") if is_typed else response
+
+
+def with_typing(query: QueryDict, has_completions: bool) -> Any:
+    """The address says that words were completed, so that paging and a reload show the same."""
+    query = query.copy()
+    query.setlist("typing", ["1"] if has_completions else [])
+    return query
 
 
 def document_methods(request: HttpRequest, pk: int) -> HttpResponse:

@@ -1,8 +1,9 @@
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 
 from corpus.access import blinded_documents, fetch
 from corpus.models import Collection, Document, Role
+from corpus.search import containing
 from corpus.views.pages import paged, paged_matches, query_of, render_page
 from extraction.models import Phrase, PhraseUse
 from extraction.text.keys import phrase_key
@@ -18,9 +19,9 @@ def phrases(request: HttpRequest, pk: int) -> HttpResponse:
     collection = fetch(request, Collection, pk, Role.VIEWER)
     found = Phrase.objects.filter(collection=collection)
     if query := query_of(request):
-        found = found.filter(key__contains=phrase_key(query)) | found.filter(
-            spelling__icontains=query
-        )
+        # The key lets "networks" find "neural network".
+        key = phrase_key(query)
+        found = found.filter(containing(query, "spelling") | (Q(key__contains=key) if key else Q()))
     context = {"page": paged_matches(request, found, PHRASES_A_PAGE, 2 * PHRASES_A_PAGE)}
     return render_page(request, "extraction/phrases.html", context)
 

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from corpus.access import fetch, signed_in
 from corpus.models import Collection, Role
+from corpus.search import containing
 from corpus.views.forms import posted, refusals_on
 from corpus.views.pages import confirm_deletion, paged, query_of, render_page
 from extraction.methods import METHODS, Settings, get_method
@@ -44,7 +45,7 @@ class RunForm(forms.Form):
 
 def runs(request: HttpRequest, pk: int) -> HttpResponse:
     collection = fetch(request, Collection, pk, Role.VIEWER)
-    found = collection.runs.filter(name__icontains=query_of(request)).select_related("job")
+    found = collection.runs.filter(containing(query_of(request), "name")).select_related("job")
     context = {"page": paged(request, found), "methods": METHODS.values()}
     return render_page(request, "extraction/runs.html", context)
 

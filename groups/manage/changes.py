@@ -9,7 +9,7 @@ from django.db import transaction
 from corpus.batches import in_batches
 from corpus.errors import InputError
 from corpus.models import Collection, User
-from groups.manage.membership import ROWS_A_WRITE, replace_members
+from groups.manage.membership import ROWS_A_WRITE, picked_by_rule, replace_members
 from groups.models import Group, Origin
 from groups.models.groups import LONGEST_NAME
 from groups.store.group_refresh import refresh_groups
@@ -20,6 +20,14 @@ from groups.store.training import train_if_due
 def refresh(collection: Collection, group: Group | None = None) -> None:
     refresh_groups(collection, group)
     train_if_due(collection)
+
+
+def catch_up() -> None:
+    """After an upgrade, a search may pick other members than it did."""
+    following = Group.objects.filter(origin=Origin.SEARCH, follows_rule=True)
+    for group in following.select_related("collection").defer("themes"):
+        if picked_by_rule(Scope(group.collection, group.kind), group) != set(group.member_ids):
+            refresh_groups(group.collection, group)
 
 
 def locked_groups(collection: Collection, kind: str) -> list[Group]:

@@ -1,5 +1,8 @@
 """The pages on which curators make, change and delete groups."""
 
+from typing import Any
+
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -55,9 +58,14 @@ def group_members(request: HttpRequest, pk: int) -> HttpResponse:
         "size": scope.members(group).count(),
         "page": paged(request, members_matching(scope, query, group)),
         "found": others[:FOUND_AT_ONCE],
-        "found_count": others.count() if query else 0,
+        "found_count": all_matching(scope, query).exclude(memberships__group=group).count(),
     }
     return render_page(request, "groups/members.html", context)
+
+
+def all_matching(scope: Scope, query: str) -> QuerySet[Any]:
+    """Those that one press adds unseen, so "art" must not bring in "artificial"."""
+    return members_matching(scope, query, typing=False) if query else scope.members().none()
 
 
 def change(request: HttpRequest, scope: Scope, group: Group) -> None:
@@ -65,8 +73,8 @@ def change(request: HttpRequest, scope: Scope, group: Group) -> None:
         rename_group(group, request.POST["name"].replace("\0", ""))
     if "add" in request.POST:
         add_members(group, map(as_id, request.POST.getlist("add")))
-    if "add_found" in request.POST and (query := query_of(request)):
-        add_members(group, members_matching(scope, query).values_list("pk", flat=True))
+    if "add_found" in request.POST:
+        add_members(group, all_matching(scope, query_of(request)).values_list("pk", flat=True))
     if "drop" in request.POST:
         remove_members(group, map(as_id, request.POST.getlist("drop")))
 

@@ -83,7 +83,7 @@ class FromSearch(Way):
     lead = "All documents that hold every word, or their authors. The group follows later imports."
     words = forms.CharField(
         max_length=500,
-        help_text='Quotes keep words together: "machine learning".',
+        help_text='Whole words, singular or plural. Quotes keep them together: "machine learning".',
         widget=forms.TextInput(SHOWS_MATCHES),
     )
     name = optional_name("the words")

@@ -9,19 +9,20 @@ from django.db.models import Q, QuerySet
 from corpus.batches import in_batches
 from corpus.models import Authorship
 from corpus.people.finding import people_named
-from corpus.search import search_documents
+from extraction.search import search_documents
 from groups.models import Group, GroupMember, Origin
 from groups.store.scope import Scope
 
 ROWS_A_WRITE = 2000
 
 
-def members_by_rule(scope: Scope, origin: str, rule: str) -> QuerySet[Any]:
+def members_by_rule(scope: Scope, origin: str, rule: str, *, typing: bool = False) -> QuerySet[Any]:
     """The documents that have the tag or match the search, or the people who wrote them."""
     documents = scope.collection.documents.all()
-    documents = (
-        documents.tagged(rule) if origin == Origin.TAG else search_documents(documents, rule)
-    )
+    if origin == Origin.TAG:
+        documents = documents.tagged(rule)
+    else:
+        documents = search_documents(documents, rule, typing=typing)
     if not scope.of_people:
         return scope.members().filter(pk__in=documents.values("pk"))
     wrote = Authorship.objects.owned().filter(document__in=documents.values("pk"))
@@ -31,13 +32,27 @@ def members_by_rule(scope: Scope, origin: str, rule: str) -> QuerySet[Any]:
     return scope.members().filter(found)
 
 
+def picked_by_rule(scope: Scope, group: Group) -> set[int]:
+    return set(members_by_rule(scope, group.origin, group.rule).values_list("pk", flat=True))
+
+
 def follow_rule(scope: Scope, group: Group) -> None:
-    if group.follows_rule:
-        ids = set(members_by_rule(scope, group.origin, group.rule).values_list("pk", flat=True))
-        with transaction.atomic():
-            # Somebody may have taken the group over by hand in the meantime.
-            if Group.objects.select_for_update().filter(pk=group.pk, follows_rule=True).first():
-                replace_members(group, ids)
+    if not group.follows_rule:
+        return
+    ids = picked_by_rule(scope, group)
+    with transaction.atomic():
+        following = Group.objects.select_for_update().filter(pk=group.pk, follows_rule=True)
+        if not ids and has_unfinished_rule(scope, group):
+            following.update(follows_rule=False)
+        # Somebody may have taken the group over by hand in the meantime.
+        elif following.first():
+            replace_members(group, ids)
+
+
+def has_unfinished_rule(scope: Scope, group: Group) -> bool:
+    """Up to version 0.2.0, a rule such as "optimiz" picked members. Its group keeps them."""
+    started = members_by_rule(scope, group.origin, group.rule, typing=True)
+    return started.filter(memberships__group=group).exists()
 
 
 def replace_members(group: Group, member_ids: Iterable[int]) -> bool:

@@ -9,6 +9,7 @@ from django.http.response import HttpResponseBase
 
 from corpus.access import access_of, fetch
 from corpus.models import Collection, Job, Role
+from corpus.search import containing
 from corpus.views.pages import paged, query_of, render_page
 from groups.engine.results import Ranking
 from groups.manage.downloads import download
@@ -36,7 +37,7 @@ class Row(NamedTuple):
 def group_list(request: HttpRequest, pk: int) -> HttpResponse:
     collection = fetch(request, Collection, pk, Role.PUBLIC)
     public = not access_of(request).view
-    groups = visible_groups(collection, public).filter(name__icontains=query_of(request))
+    groups = visible_groups(collection, public).filter(containing(query_of(request), "name"))
     page = paged(request, groups)
     counted = Q(person=None) | Q(
         person__listed=True, **({"person__opted_out": False} if public else {})

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from django.db.models import Case, Q, QuerySet, When
+from django.db.models import Case, QuerySet, When
 
 from corpus.people.finding import people_named
-from corpus.search import MOST_WORDS, QUOTES, search_documents
+from extraction.search import in_title, is_title, search_documents, search_titles
 from groups.models import Group
 from groups.store.scope import Scope
 
@@ -13,15 +13,19 @@ from groups.store.scope import Scope
 MEMBERS_COUNTED = 100
 
 
-def members_matching(scope: Scope, query: str, group: Group | None = None) -> QuerySet[Any]:
-    """People by name. Documents by title first, and then, but not for the public, by their text."""
-    members = scope.members(group)
+def members_matching(
+    scope: Scope, query: str, group: Group | None = None, *, typing: bool = True
+) -> QuerySet[Any]:
+    """People by name. Documents by title first, and then, but not for the public, by their text.
+
+    Unless someone is `typing` it, a query finds documents by whole words only.
+    """
+    members, query = scope.members(group), query.strip()
     if scope.of_people:
         return (people_named(members, query) if query else members).order_by("sort_name", "pk")
     if not query:
         return members.order_by(*(["label"] if group else []), "pk")
-    words = [word.strip(QUOTES) for word in query.split()[:MOST_WORDS]]
-    in_title = Q(*(Q(label__icontains=word) for word in words))
-    found = members.filter(in_title) if scope.public else search_documents(members, query)  # type: ignore[arg-type]
-    closeness = Case(When(label__iexact=query, then=0), When(in_title, then=1), default=2)
-    return found.order_by(closeness, "label", "pk")
+    found = (search_titles if scope.public else search_documents)(members, query, typing=typing)
+    closest = (is_title(query), in_title(query), in_title(query, typing=typing))
+    ranks = (When(test, then=rank) for rank, test in enumerate(closest) if test)
+    return found.order_by(Case(*ranks, default=len(closest)), "label", "pk")

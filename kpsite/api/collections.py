@@ -10,6 +10,7 @@ from corpus import events
 from corpus.access import access_of, collections_of, fetch, signed_in
 from corpus.members import create_collection
 from corpus.models import Collection, Role, User
+from corpus.search import containing
 from corpus.views.collections import SettingsForm
 from kpsite.api.common import Input, Page, Paging, delete_if_confirmed, page_of
 from kpsite.api.errors import cleaned
@@ -62,7 +63,7 @@ def list_collections(request: HttpRequest, paging: Query[Paging], q: str = "") -
         collections = collections_of(request.user)
     else:
         collections = Collection.objects.filter(published=True)
-    return page_of(request, paging, collections.filter(name__icontains=q))
+    return page_of(request, paging, collections.filter(containing(q, "name")))
 
 
 @router.post("/collections", response={201: CollectionOut})

@@ -11,7 +11,7 @@ from corpus.importing.storing import store_record
 from corpus.models import Collection, Document, Role
 from corpus.readers.columns import Row
 from corpus.readers.rows import to_record
-from corpus.search import search_documents
+from extraction.search import search_documents
 from extraction.views.editing import DocumentForm
 from kpsite.api.common import Input, Page, Paging, delete_if_confirmed, page_of
 from kpsite.api.errors import cleaned
@@ -83,9 +83,9 @@ def list_documents(
     tag: str = "",
     external_id: str = "",
 ) -> Any:
-    """`q` searches the full text."""
+    """`q` finds whole words in the full text, or a DOI or an id."""
     collection = fetch(request, Collection, collection_id, Role.VIEWER)
-    found = search_documents(collection.documents.listed(), q.strip())
+    found = search_documents(collection.documents.listed(), q)
     if tag:
         found = found.tagged(tag)
     if external_id:

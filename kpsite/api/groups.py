@@ -9,6 +9,7 @@ from corpus.access import access_of, fetch, signed_in
 from corpus.errors import InputError
 from corpus.importing.uploads import as_sources
 from corpus.models import Collection, Role
+from corpus.search import containing
 from groups.manage import changes, ways
 from groups.manage.clusters import start_clustering
 from groups.manage.tables import groups_from_table
@@ -73,7 +74,7 @@ def list_groups(
 ) -> Any:
     collection = fetch(request, Collection, collection_id, Role.PUBLIC)
     groups = visible_groups(collection, public=not access_of(request).view)
-    return page_of(request, paging, groups.filter(name__icontains=q).defer("themes"))
+    return page_of(request, paging, groups.filter(containing(q, "name")).defer("themes"))
 
 
 @router.post("/collections/{collection_id}/groups", response={201: GroupOut})
@@ -134,7 +135,7 @@ def list_members(
         found = rankings_among(peers, [member.pk for member in members], settings)
         return ({"id": m.pk, "label": str(m), "ranking": found.get(m.pk)} for m in members)
 
-    return page_of(request, paging, members_matching(scope, q.strip(), group), ranked)
+    return page_of(request, paging, members_matching(scope, q, group, typing=False), ranked)
 
 
 @router.get("/groups/{group_id}/themes", response=list[ThemeOut])

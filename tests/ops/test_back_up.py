@@ -11,8 +11,8 @@ from django.utils import timezone
 
 from corpus.errors import InputError
 from corpus.models import Collection, Document, Worker
-from corpus.search import search_documents
 from extraction.models import Run
+from extraction.search import search_documents
 from kpsite.keeping import backing_up
 from kpsite.keeping.restoring import restore_backup
 from kpsite.keeping.tables import dump_rows

@@ -64,3 +64,11 @@ def test_what_an_older_version_made_is_made_again_and_nothing_else(collection):
         catch_up()
         run_jobs()
         assert not model.objects.filter(recipe="old")
+
+
+def test_an_older_site_s_documents_are_indexed_as_it_is_migrated(database, tmp_path):
+    output_of(embedded(tmp_path), "manage", "migrate")
+    found = "SELECT rowid FROM extraction_search WHERE extraction_search MATCH 'bearing'"
+    ids = f"SELECT external_id FROM corpus_document WHERE id IN ({found}) ORDER BY 1"
+    assert query(database, ids) == [("p1",), ("p2",)]
+    assert not query(database, "SELECT name FROM sqlite_master WHERE name LIKE 'corpus_search%'")
