@@ -1,11 +1,13 @@
-"""Counting the human work that a deletion would take with it.
+"""What a deletion would do: the human work that goes with it, and what depends on it.
 
 A model that holds such work says so with `human_work = Q(...)`: the filter picks the rows that
 count, and `Q()` counts them all.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.db.models import CASCADE, ManyToOneRel, Model, Q
 
@@ -33,3 +35,34 @@ def human_work_in(holder: Model) -> list[str]:
             name = getattr(model, "human_work_name", meta.verbose_name)
             found.append(f"{count:,} {name}{'' if count == 1 else 's'}")
     return found
+
+
+class Dependant(NamedTuple):
+    effect: str
+    """A sentence that says what the deletion does to it."""
+    is_human_work: bool
+    """Then the API asks first too."""
+
+
+# Each rule finds what outlives an object but was made with it. Apps add theirs in `ready()`.
+dependant_rules: list[Callable[[Model], Iterable[Dependant]]] = []
+
+
+@dataclass(frozen=True)
+class Loss:
+    work: list[str]
+    dependants: list[Dependant]
+
+    @classmethod
+    def of(cls, doomed: Model) -> "Loss":
+        dependants = [each for rule in dependant_rules for each in rule(doomed)]
+        return cls(human_work_in(doomed), dependants)
+
+    @property
+    def needed_by(self) -> list[str]:
+        return [each.effect for each in self.dependants if each.is_human_work]
+
+    @property
+    def agreement(self) -> str:
+        """What someone must have been shown. It is empty if no human work is touched."""
+        return ", ".join([*self.work, *self.needed_by])

@@ -9,7 +9,7 @@ from ninja import Field, Schema, Status
 from ninja.errors import HttpError
 from pydantic import ConfigDict
 
-from corpus.human_work import human_work_in
+from corpus.human_work import Loss
 
 T = TypeVar("T")
 Id = Annotated[int, Field(ge=1, le=2**53)]
@@ -53,7 +53,9 @@ def page_of(
 def delete_if_confirmed(
     doomed: Model, confirm: bool, delete: Callable[[], object] | None = None
 ) -> Status:
-    if not confirm and (work := human_work_in(doomed)):
-        raise HttpError(409, f"This would delete {', '.join(work)}. Add confirm=true to go on.")
+    if not confirm and (loss := Loss.of(doomed)).agreement:
+        work = [f"This would delete {', '.join(loss.work)}."] if loss.work else []
+        effects = (each.effect for each in loss.dependants)
+        raise HttpError(409, " ".join([*work, *effects, "Add confirm=true to go on."]))
     (delete or doomed.delete)()
     return NO_CONTENT

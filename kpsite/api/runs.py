@@ -10,7 +10,7 @@ from extraction.methods import Settings
 from extraction.models import Run
 from extraction.runs.starting import delete_run, make_default, start_run
 from extraction.views.documents import visible_results
-from kpsite.api.common import NO_CONTENT, Input, Page, Paging, page_of
+from kpsite.api.common import Input, Page, Paging, delete_if_confirmed, page_of
 from kpsite.api.extraction import KeyphraseOut, MethodName, settings_schema
 from kpsite.api.jobs import JobOut
 
@@ -81,7 +81,7 @@ def choose_default_run(request: HttpRequest, run_id: int) -> Any:
 
 
 @router.delete("/runs/{run_id}", response={204: None})
-def remove_run(request: HttpRequest, run_id: int) -> Any:
+def remove_run(request: HttpRequest, run_id: int, confirm: bool = False) -> Any:
     """For managers."""
-    delete_run(fetch(request, Run, run_id, Role.MANAGER))
-    return NO_CONTENT
+    run = fetch(request, Run, run_id, Role.MANAGER)
+    return delete_if_confirmed(run, confirm, lambda: delete_run(run))
