@@ -52,7 +52,7 @@ def disputes_in(
 
 
 def _unworded(disputes: Iterable[Choice]) -> list[Choice]:
-    return [replace(each, keys=NO_KEYS, variants=[]) for each in disputes]
+    return [replace(each, keys=NO_KEYS, variants=[], sides=()) for each in disputes]
 
 
 def unruled(disputes: Iterable[Choice]) -> int:

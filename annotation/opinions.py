@@ -7,7 +7,7 @@ from functools import cached_property
 from django.db.models import F, QuerySet
 
 from annotation.engine.gold_item import GoldItem, Paper, Variants
-from annotation.engine.merging import Choice, choices_of
+from annotation.engine.merging import Choice, Rulings, choices_of, merged_keyphrases
 from annotation.engine.sheet import Decision, Sheet
 from annotation.models import Annotation, Item, Judgement, PeerSnapshot, Ruling
 
@@ -21,7 +21,7 @@ class Opinions:
     split: str
     annotations: list[Annotation]
     decisions: dict[str, list[Decision]]
-    rulings: dict[str, bool]
+    rulings: Rulings
 
     @cached_property
     def by_annotator(self) -> dict[str, list[Variants]]:
@@ -40,7 +40,12 @@ class Opinions:
 
     @cached_property
     def choices(self) -> list[Choice]:
-        return choices_of(self.by_annotator, self.item.language, self.rulings)
+        return choices_of(
+            self.by_annotator,
+            self.item.language,
+            self.rulings,
+            lambda name: self._rejected[name].decisions.keys(),
+        )
 
     @property
     def disputes(self) -> list[Choice]:
@@ -65,7 +70,7 @@ class Opinions:
         texts = {int(pk): text for pk, text in self.annotations[0].texts.items()}
         return GoldItem(
             label=item.label,
-            keyphrases=[choice.variants for choice in self.choices if choice.is_kept(rule)],
+            keyphrases=merged_keyphrases(self.choices, rule),
             texts=texts,
             external_id=self.external_id,
             language=item.language,
@@ -102,9 +107,9 @@ def opinions_on(items: QuerySet[Item]) -> list[Opinions]:
     columns = "annotation", *Judgement.DECISION_FIELDS
     for pk, *decision in Judgement.objects.filter(annotation__in=finished).values_list(*columns):
         decisions[pk].append(Decision(*decision))
-    rulings: dict[int, dict[str, bool]] = defaultdict(dict)
+    rulings: dict[int, dict[tuple[str, str], bool]] = defaultdict(dict)
     for ruling in Ruling.objects.filter(item__in=ids):
-        rulings[ruling.item_id][ruling.phrase] = ruling.keep
+        rulings[ruling.item_id][ruling.phrase, ruling.joined_to] = ruling.keep
     snapshots = PeerSnapshot.objects.filter(pk__in=items.values("peers")).in_bulk()
     rows = (
         Item.objects.filter(pk__in=finished.values("item"))

@@ -13,6 +13,8 @@ class Ruling(models.Model):
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="rulings", db_index=False)
     phrase = models.CharField(max_length=LONGEST_PHRASE)
+    # Set if the dispute is whether the two are one keyphrase.
+    joined_to = models.CharField(max_length=LONGEST_PHRASE, blank=True)
     keep = models.BooleanField()
     curator = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
 
@@ -20,7 +22,9 @@ class Ruling(models.Model):
 
     class Meta:
         ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["item", "phrase"], name="one_ruling")]
+        constraints = [
+            models.UniqueConstraint(fields=["item", "phrase", "joined_to"], name="one_ruling")
+        ]
 
     def __str__(self) -> str:
         return self.phrase

@@ -80,7 +80,7 @@ def adjudicate(request: HttpRequest, pk: int) -> HttpResponse:
         context |= {
             "opinions": opinions,
             "disputes": rows_for(opinions, disputes_between(opinions, pair), campaign.rule),
-            "agreed": [choice for choice in opinions.choices if not choice.is_disputed],
+            "agreed": [choice for choice in opinions.choices if choice.is_unanimous],
         }
     return render(request, "annotation/adjudicate.html", context)
 
@@ -90,15 +90,19 @@ def give_ruling(request: HttpRequest, pk: int) -> HttpResponse:
     item, campaign = fetch_item(request, pk)
     if (ruling := request.POST.get("ruling")) not in RULINGS:
         raise InputError("A ruling is to keep a phrase or to drop it.")
-    opinions, choice = rule_on(
-        item, request.POST.get("phrase", ""), RULINGS[ruling], signed_in(request)
-    )
+    phrase, joined_to = (request.POST.get(name, "") for name in ("phrase", "joined_to"))
+    ruled = rule_on(item, phrase, RULINGS[ruling], signed_in(request), joined_to)
+    [opinions] = opinions_on(campaign.items.filter(pk=pk))
+    # A join pools votes, so a ruling on it, or on one of its sides, may turn other disputes.
+    has_joins = any(each.is_join for each in opinions.disputes)
+    turned = [each for each in opinions.disputes if has_joins or each.keys == ruled.keys]
+    rows = rows_for(opinions, turned, campaign.rule)
     context = {
-        "campaign": campaign,
         "item": item,
-        "dispute": rows_for(opinions, [choice], campaign.rule)[0],
+        "ruled": [row for row in rows if row["choice"].keys == ruled.keys],
+        "others": [row for row in rows if row["choice"].keys != ruled.keys],
     }
-    return render(request, "annotation/adjudicate.html#dispute", context)
+    return render(request, "annotation/ruled.html", context)
 
 
 def rows_for(opinions: Opinions, choices: list[Choice], rule: str) -> list[dict[str, Any]]:
@@ -111,8 +115,11 @@ def rows_for(opinions: Opinions, choices: list[Choice], rule: str) -> list[dict[
             "choice": choice,
             "is_kept": choice.is_kept(rule),
             "rejected_by": opinions.rejecters_of(choice),
-            "evidence": reading.evidence(choice.variants[0], choice.variants[1:]),
-            "peers": peers.get(choice.variants[0]),
+            # Of a join, the form that fewer chose is the one in doubt.
+            "evidence": reading.evidence(choice.variants[1], ())
+            if choice.is_join
+            else reading.evidence(choice.variants[0], choice.variants[1:]),
+            "peers": None if choice.is_join else peers.get(choice.variants[0]),
         }
         for choice in choices
     ]

@@ -51,6 +51,7 @@ class DisputeOut(Schema):
     chosen_by: list[str]
     voters: int
     ruling: bool | None
+    is_join: bool = Field(description="The dispute is whether the two variants are one keyphrase.")
 
 
 class DisputedItem(Schema):
@@ -61,6 +62,7 @@ class DisputedItem(Schema):
 
 class RulingIn(Input):
     phrase: str
+    joined_to: str = Field("", description="For a disputed join, its other variant.")
     keep: bool | None = Field(description="Null leaves it to the campaign's merge rule again.")
 
 
@@ -81,7 +83,7 @@ def get_gold(request: HttpRequest, collection_id: int, source: str, paging: Quer
 
 @router.get("/campaigns/{campaign_id}/disputes", response=Page[DisputedItem])
 def list_disputes(request: HttpRequest, campaign_id: int, paging: Query[Paging]) -> Any:
-    """For curators. The phrases that only some of an item's annotators chose."""
+    """For curators. The phrases that only some of an item's annotators chose or joined."""
     campaign = fetch(request, Campaign, campaign_id, Role.CURATOR)
     disputed = disputes_in(campaign, visible_items(campaign, signed_in(request)))
     return page_of(request, paging, list(disputed), opinions_in_order)
@@ -92,7 +94,7 @@ def rule_on_dispute(request: HttpRequest, campaign_id: int, item_id: int, body: 
     """For curators. A ruling outranks the merge rule, and edits nobody's work."""
     campaign, user = fetch(request, Campaign, campaign_id, Role.CURATOR), signed_in(request)
     item = fetch(request, visible_items(campaign, user), item_id, Role.CURATOR)
-    rule_on(item, body.phrase, body.keep, user)
+    rule_on(item, body.phrase, body.keep, user, body.joined_to)
     return NO_CONTENT
 
 

@@ -119,7 +119,7 @@ TABLES = (
     ),
     Table("judgements", annotation.Judgement),
     Table("actions", annotation.Action, {"before": dict[str, Object | None]}),
-    Table("rulings", annotation.Ruling),
+    Table("rulings", annotation.Ruling, added=("joined_to",)),
     Table("gold_versions", annotation.GoldVersion),
     Table(
         "gold_entries",

@@ -44,6 +44,19 @@ def judge(annotation, accept=(), reject=(), finish=True):
     return annotation
 
 
+def joined_item(collection, *sheets):
+    """Each sheet is one person's, as "ebb=flood neap -tide": a join, a choice and a rejection."""
+    users = [make_user(f"p{n}", collection, Role.ANNOTATOR) for n in range(len(sheets))]
+    item = campaign_of(collection, *users).items.get()
+    for user, sheet in zip(users, sheets, strict=True):
+        commands = []
+        for main, *variants in (word.split("=") for word in sheet.split()):
+            commands.append(Command("reject" if main[0] == "-" else "accept", main.lstrip("-")))
+            commands += [Command("join", variant, main) for variant in variants]
+        assert record(annotation_of(item, user), [*commands, Command("finish")]) == []
+    return item
+
+
 def frozen_gold(collection, phrases_of, name="Gold"):
     user = User.objects.filter(username="goldie").first()
     user = user or make_user("goldie", collection, Role.ANNOTATOR)
