@@ -18,6 +18,7 @@ from corpus.models import User
 
 # A longer gap between two actions is taken for a break.
 LONGEST_THOUGHT = 180
+MOST_FOLLOWED = 100
 
 Changes = dict[str, Decision | None]
 
@@ -55,7 +56,7 @@ def _record_new(annotation: Annotation, commands: list[Command]) -> dict[str, st
     refusals = {command.id: _apply(annotation, sheet, command).refusal for command in commands}
     _store(annotation, stored, list(sheet.decisions.values()))
     annotation.save()
-    if any(command.kind == "finish" for command in commands):
+    if any(command.kind == "finish" and not refusals[command.id] for command in commands):
         item_finished.send(annotation.item)
     return refusals
 
@@ -107,16 +108,22 @@ def _to_undo(annotation: Annotation, command_id: str) -> Action:
     raise InputError("There is nothing to undo.")
 
 
+def _unseen(annotation: Annotation, command: Command) -> list[Action]:
+    """What was done elsewhere, and the command's tab has never shown."""
+    if not command.tab or command.seen >= annotation.version:
+        return []
+    later = annotation.actions.filter(number__gt=max(command.seen, 0), refusal="")
+    inherited = annotation.actions.filter(command_id__in=command.follows.split()[:MOST_FOLLOWED])
+    shown_until = dict(inherited.values_list("tab", "number"))
+    others = later.exclude(tab=command.tab)
+    return [action for action in others if action.number > shown_until.get(action.tab, 0)]
+
+
 def _check_other_tabs(
     annotation: Annotation, sheet: Sheet, command: Command, changes: Changes
 ) -> None:
     """A tab may not replace a decision that it has never shown."""
-    if not command.tab or command.seen >= annotation.version:
-        return
-    unseen = annotation.actions.filter(number__gt=max(command.seen, 0)).exclude(tab=command.tab)
-    theirs = {
-        sheet.key(phrase) for before in unseen.values_list("before", flat=True) for phrase in before
-    }
+    theirs = {sheet.key(phrase) for each in _unseen(annotation, command) for phrase in each.before}
     for phrase, decision in changes.items():
         if (key := sheet.key(phrase)) in theirs and sheet.decisions.get(key) != decision:
             raise InputError(
@@ -137,6 +144,11 @@ def _store(annotation: Annotation, stored: set[Decision], decisions: list[Decisi
 
 
 def _finish(annotation: Annotation, command: Command) -> None:
+    if any(action.before for action in _unseen(annotation, command)):
+        raise InputError(
+            "Not finished, because this item was changed in another tab. "
+            "Check the list, which has those changes now, and finish again."
+        )
     annotation.stage, annotation.finished_at = Stage.FINISHED, timezone.now()
     annotation.texts = revisions_of(annotation.item.documents.only("digest", "revision"))
 
@@ -149,6 +161,8 @@ def _skip(annotation: Annotation, command: Command) -> None:
 def _flag(annotation: Annotation, command: Command) -> None:
     if len(command.other) > LONGEST_COMMENT:
         raise InputError(f"A comment has at most {LONGEST_COMMENT:,} characters.")
+    if any(action.kind == "flag" for action in _unseen(annotation, command)):
+        raise InputError("The flag was changed in another tab. Flag again to replace it.")
     annotation.comment = command.other.strip()
 
 

@@ -40,6 +40,8 @@ class Command:
     tab: str = ""
     seen: int = 0
     """The annotation's version as that browser tab last showed it."""
+    follows: str = ""
+    """Unsent commands that the tab found as it opened: the last id of each earlier tab, spaced."""
     milliseconds: int = 0
     """The time spent since the command before."""
 

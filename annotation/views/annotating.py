@@ -52,7 +52,8 @@ def annotation(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def act(request: HttpRequest, pk: int) -> HttpResponse:
     annotation = fetch_own(request, pk)
-    return bench.answer(annotation, record(annotation, bench.posted_commands(request)))
+    refusals = record(annotation, bench.posted_commands(request))
+    return bench.answer(annotation.item, annotation, refusals)
 
 
 def look_up(request: HttpRequest, pk: int) -> HttpResponse:

@@ -95,8 +95,8 @@ def posted_commands(request: HttpRequest) -> list[Command]:
 
 
 def answer(
-    annotation: Annotation, refusals: Iterable[str], ranked: Ranked | None = None
+    item: Item, annotation: Annotation | None, refusals: Iterable[str], ranked: Ranked | None = None
 ) -> HttpResponse:
-    context = list_context(annotation.item, annotation, ranked)
+    context = list_context(item, annotation, ranked)
     context["state"]["refusals"] = list(refusals)
     return HttpResponse(render_to_string("annotation/phrases.html", context | {"can_judge": True}))

@@ -81,9 +81,13 @@ def act(request: HttpRequest, pk: int) -> HttpResponse:
     document, user = fetch(request, BRIEFLY, pk, Role.ANNOTATOR), signed_in(request)
     commands = bench.posted_commands(request)
     result = ranked_result(document, user)
+    ranked = result.keyphrases if result else []
+    if not commands:
+        # The tab only asks whether it is up to date.
+        own = own_annotations(user).filter(item__in=document.items.reviewed_alone()).first()
+        return bench.answer(own.item if own else as_item(document), own, [], ranked)
     review = review_showing(result, document, user)
-    refusals = record(review, commands)
-    return bench.answer(review, refusals, result.keyphrases if result else [])
+    return bench.answer(review.item, review, record(review, commands), ranked)
 
 
 def look_up(request: HttpRequest, pk: int) -> HttpResponse:

@@ -1,6 +1,7 @@
 import json
 from urllib.parse import parse_qs
 
+import pytest
 from django.contrib.sessions.models import Session
 from django.urls import reverse
 from playwright.sync_api import expect
@@ -9,10 +10,10 @@ from annotation.campaigns import import_labels
 from annotation.claims import next_annotation
 from annotation.gold import gold_of
 from annotation.judging import sheet_of
-from annotation.models import Action, Judgement
+from annotation.models import Action, Annotation, Judgement
 from annotation.reviews import review_of
 from groups.manage.changes import create_group
-from tests.annotation.helpers import campaign_of, make_courses
+from tests.annotation.helpers import campaign_of, joined_item, make_courses
 from tests.factories import PASSWORD, make_document, run_jobs
 
 
@@ -182,9 +183,75 @@ def test_a_second_tab_is_told_and_does_not_overwrite(browse, extracted, annotato
     two = opened(one.context.new_page(), extracted.get_absolute_url())
     one.keyboard.press("a")
     saved(one)
-    two.keyboard.press("r")
-    expect(two.locator("#hint")).to_contain_text("changed in another tab")
+    expect(two.locator("#saving")).to_have_text("Changed in another tab")
     expect(two.locator("#phrases li").first).to_have_attribute("data-verdict", "accepted")
+    two.keyboard.press("r")
+    expect(two.locator("#hint")).to_contain_text("that change stands")
+    assert Judgement.objects.get().accepted
+    two.keyboard.type("kr")
+    expect(one.locator("#phrases li").first).to_have_attribute("data-verdict", "rejected")
+    assert not Judgement.objects.get().accepted
+
+
+@pytest.mark.parametrize("comes_back", [False, True])
+def test_a_stale_browser_is_told_before_it_finishes(browse, extracted, annotator, comes_back):
+    annotation = next_annotation(campaign_of(extracted.collection, annotator), annotator)
+    one, two = (opened(browse(annotator), annotation.get_absolute_url()) for _ in range(2))
+    two.keyboard.press("a")
+    saved(two)
+    one.keyboard.type("ja")
+    expect(one.locator("#hint")).to_contain_text("The list has those changes now")
+    if comes_back:
+        two.evaluate("dispatchEvent(new Event('focus'))")
+        expect(two.locator("#saving")).to_have_text("Changed in another tab")
+    two.keyboard.press("f")
+    expect(two.locator("#hint")).to_contain_text("Not finished")
+    expect(two.locator("#tally")).to_contain_text("2 accepted")
+    assert not Annotation.objects.finished().exists()
+    press_and_go(two, "f")
+    assert Annotation.objects.finished().exists()
+
+
+@pytest.mark.parametrize("are_stored", [False, True])
+def test_decisions_after_a_reload_follow_those_that_could_not_be_saved(
+    browse, extracted, annotator, are_stored
+):
+    def fail(route):
+        if are_stored:
+            route.fetch()
+        route.abort()
+
+    annotation = next_annotation(campaign_of(extracted.collection, annotator), annotator)
+    page = opened(browse(annotator), annotation.get_absolute_url())
+    first, _, third, *_ = phrases_on(page)
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.route("**/actions/", fail)
+    for keys in ("aa", "ukr", "ja"):
+        expect(page.locator("#tally")).to_contain_text("left")
+        if keys == "ja":
+            page.locator("#phrases li").nth(1).locator(".phrase").click()
+        page.keyboard.type(keys)
+        expect(page.locator("#saving")).to_have_text("Not saved")
+        page.reload()
+    page.unroute_all(behavior="wait")
+    saved(page)
+    expect(page.locator("#hint")).to_be_hidden()
+    assert not Action.objects.exclude(refusal="").exists()
+    assert dict(Judgement.objects.values_list("phrase", "accepted")) == {first: False, third: True}
+    press_and_go(page, "f")
+
+
+def test_a_second_tab_saves_what_the_first_could_not(browse, extracted, annotator):
+    one = opened(browse(annotator), extracted.get_absolute_url())
+    two = opened(one.context.new_page(), extracted.get_absolute_url())
+    two.evaluate("dispatchEvent(new Event('focus'))")
+    one.context.route("**/actions/", lambda route: route.abort())
+    one.keyboard.press("a")
+    expect(two.locator("#saving")).to_have_text("Not saved")
+    assert not Annotation.objects.exists()
+    one.close()
+    two.context.unroute_all(behavior="wait")
+    expect(two.locator("#saving")).to_have_text("Changed in another tab")
     assert Judgement.objects.get().accepted
 
 
@@ -236,3 +303,16 @@ def test_a_curator_settles_disputes_by_keyboard(browse, collection, curator):
         page.keyboard.press(key)
     page.wait_for_url("**/disputes/")
     assert dict(item.rulings.values_list("phrase", "keep")) == {"ebb": True, "neap": False}
+
+
+def test_a_ruling_on_a_join_updates_the_disputes_that_it_turns(browse, collection, curator):
+    make_document(collection)
+    item = joined_item(collection, "ebb=flood", "ebb -flood", "flood", "")
+    page = browse(curator)
+    page.goto(item.get_absolute_url())
+    phrase, _, join = page.locator("#disputes > li").all()
+    expect(join).to_contain_text("joined by p0; a form was rejected by p1")
+    expect(phrase).to_contain_text("Dropped unless you keep it")
+    join.get_by_role("button", name="Keep").click()
+    expect(join).to_contain_text("Kept by a curator")
+    expect(phrase).to_contain_text("Kept unless you drop it")

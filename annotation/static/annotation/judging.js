@@ -14,7 +14,11 @@ export class Judging {
 
   constructor(bench, { act, user }) {
     this.bench = bench;
-    this.session = new Session(act, user, { onList: (list) => this.#receive(list), onChange: () => this.#show() });
+    this.session = new Session(act, user, {
+      onList: (list, hasNews) => this.#receive(list, hasNews),
+      onChange: () => this.#show(),
+      onLeftover: (refusal) => toast(`On an item that you left earlier: ${refusal}`),
+    });
     this.entry = new Entry(byId("entry"), bench.evidence.lookUp, (phrase, original) => this.#entered(phrase, original));
     byId("flag")?.addEventListener("submit", () => this.#send("flag", { other: byId("comment").value }));
     document.addEventListener("selectionchange", () => this.#offerSelection());
@@ -37,7 +41,7 @@ export class Judging {
     this.session.send(kind, details);
   }
 
-  #receive(list) {
+  #receive(list, hasNews) {
     const { bench, session } = this;
     bench.list.expect(session.pending);
     bench.list.update(list);
@@ -46,6 +50,8 @@ export class Judging {
     if (session.state.refusals.length) {
       hint(session.state.refusals.join(" "));
       this.#leaving = false;
+    } else if (hasNews) {
+      hint("This item was changed in another tab. The list has those changes now.");
     }
     if (this.#leaving && !session.pending.length) byId("next").submit();
   }
@@ -53,7 +59,7 @@ export class Judging {
   #show() {
     const { bench, session } = this;
     bench.show(session.pending);
-    showSaving(session.outbox);
+    showSaving(session.outbox, session.isBehind);
     const counts = { accepted: "accepted", rejected: "rejected", "": "left" };
     byId("tally").textContent = Object.entries(counts)
       .map(([verdict, name]) => `${bench.list.count(verdict)} ${name}`)

@@ -39,10 +39,25 @@ export class Outbox {
     for (const event of ["online", "focus"]) addEventListener(event, () => this.send());
   }
 
+  // Another tab's commands join this queue, so that none is left behind or overtaken. Those of
+  // another browser show in the answer to an empty batch, which is sent when the reader comes back.
+  followOtherTabs() {
+    addEventListener("storage", ({ key, newValue }) => {
+      const entry = key?.startsWith(prefixFor(this.user)) && JSON.parse(newValue);
+      if (entry?.url !== this.url || this.pending.some(({ id }) => id === entry.command.id)) return;
+      this.pending.push(entry.command);
+      this.send();
+      this.onChange();
+    });
+    const catchUp = () => document.hidden || this.send({ evenIfEmpty: true });
+    addEventListener("focus", catchUp);
+    document.addEventListener("visibilitychange", catchUp);
+  }
+
   // What was left unsent on other items, when a tab was closed too early.
-  static sendLeftovers(user, exceptUrl) {
+  static sendLeftovers(user, exceptUrl, onAnswer) {
     for (const url of new Set(storedEntries(user).map((entry) => entry.url))) {
-      if (url !== exceptUrl) new Outbox(url, user).send();
+      if (url !== exceptUrl) new Outbox(url, user, { onAnswer }).send();
     }
   }
 
@@ -55,8 +70,8 @@ export class Outbox {
     localStorage.setItem(prefixFor(this.user) + command.id, JSON.stringify(entry));
   }
 
-  async send() {
-    if (this.#sending || !this.pending.length) return;
+  async send({ evenIfEmpty = false } = {}) {
+    if (this.#sending || !(this.pending.length || evenIfEmpty)) return;
     clearTimeout(this.#timer);
     this.#sending = true;
     const batch = this.pending.slice(0, BATCH);
@@ -67,7 +82,9 @@ export class Outbox {
       for (const { id } of batch) localStorage.removeItem(prefixFor(this.user) + id);
       this.failure = null;
       this.#wait = 0;
-      this.onAnswer(responseText);
+      this.onAnswer(responseText, batch);
+      this.send();
+    } else if (!batch.length) {
       this.send();
     } else {
       this.failure = { status, message: responseText };

@@ -6,21 +6,34 @@ const UNDOABLE = ["accept", "reject", "add", "reword", "join", "separate"];
 
 export const readJson = (page, id) => JSON.parse(page.getElementById(id).textContent);
 
+const parsed = (html) => new DOMParser().parseFromString(html, "text/html");
+
 export class Session {
   state = readJson(document, "state");
   #tab = randomId();
+  // The version that the reader is known to have looked at. It waits for an action of theirs, since
+  // a list may change under a key that is already on its way down.
+  #seen = this.state.version;
+  // What earlier tabs left unsent. This one shows it from the start, and so carries it on as its own.
+  #inherited;
   #busySince = performance.now();
   #spent = 0;
 
-  // `onList(element)` gets each fresh list of phrases; `onChange()` is called after any change.
-  constructor(url, user, { onList, onChange }) {
-    const onAnswer = (html) => {
-      const answer = new DOMParser().parseFromString(html, "text/html");
+  // `onList(element, hasNews)` gets each fresh list of phrases, and whether another tab changed it.
+  // `onChange()` is called after any change, and `onLeftover(refusal)` for one on another item.
+  constructor(url, user, { onList, onChange, onLeftover }) {
+    const onAnswer = (html, batch) => {
+      const answer = parsed(html);
       this.state = readJson(answer, "state");
-      onList(answer.getElementById("phrases"));
+      const own = batch.filter((command) => command.tab === this.#tab || this.#inherited.has(command));
+      const hasNews = this.state.version > this.#seen + own.length;
+      if (own.length) this.#seen = this.state.version;
+      onList(answer.getElementById("phrases"), hasNews);
     };
     this.outbox = new Outbox(url, user, { onAnswer, onChange });
-    Outbox.sendLeftovers(user, url);
+    this.#inherited = new Set(this.pending);
+    this.outbox.followOtherTabs();
+    Outbox.sendLeftovers(user, url, (html) => readJson(parsed(html), "state").refusals.forEach(onLeftover));
     // Time in another tab or window is not time spent on this item.
     document.addEventListener("visibilitychange", () => this.#clock(document.hidden));
   }
@@ -38,7 +51,13 @@ export class Session {
     this.#clock(true);
     const milliseconds = Math.round(this.#spent);
     this.#spent = 0;
-    this.outbox.add({ kind, ...details, id: randomId(), tab: this.#tab, seen: this.state.version, milliseconds });
+    const unsent = this.pending.filter((command) => this.#inherited.has(command));
+    const follows = [...new Map(unsent.map(({ tab, id }) => [tab, id])).values()].join(" ");
+    this.outbox.add({ kind, ...details, id: randomId(), tab: this.#tab, seen: this.#seen, follows, milliseconds });
+  }
+
+  get isBehind() {
+    return this.state.version > this.#seen;
   }
 
   get lastUndoable() {

@@ -15,9 +15,9 @@ function cause({ status, message }) {
   return status ? `The server failed (error ${status}). Trying again.` : "The server cannot be reached. Trying again.";
 }
 
-export function showSaving({ pending, failure }) {
+export function showSaving({ pending, failure }, isBehind) {
   const saving = byId("saving");
-  const state = failure ? "Not saved" : pending.length ? "Saving…" : "Saved";
+  const state = failure ? "Not saved" : pending.length ? "Saving…" : isBehind ? "Changed in another tab" : "Saved";
   if (saving.textContent !== state) saving.textContent = state;
   saving.classList.toggle("failed", Boolean(failure));
   const trouble = byId("trouble");
