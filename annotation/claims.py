@@ -64,6 +64,19 @@ def _with_a_free_place(campaign: Campaign) -> QuerySet[Item]:
     return campaign.items.alias(taken=Coalesce(taken, 0)).filter(taken__lt=campaign.per_item)
 
 
+def skips_that_stall(campaign: Campaign) -> QuerySet[Annotation]:
+    return Annotation.objects.filter(
+        item__in=campaign.stalled_items().values("pk"),
+        stage=Stage.SKIPPED,
+        user__in=campaign.able_annotators(),
+    )
+
+
+def offer_again(campaign: Campaign) -> int:
+    """Hands stalled items once more to those who skipped them. Returns the number of skips."""
+    return skips_that_stall(campaign).update(stage=Stage.OPEN, claimed_until=None)
+
+
 def show_suggestions(annotation: Annotation) -> None:
     """Outside any transaction, since the methods take a moment. It is safe to call again."""
     prepare(annotation.item)

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from annotation.engine.gold_item import PeerList
-from corpus.models import Collection, Document, Person, User
+from corpus.models import Collection, Document, Person, Role, User
 from corpus.models.documents import DocumentQuerySet
 from extraction.models import Run
 from groups.models import Group, Kind
@@ -66,6 +66,20 @@ class Campaign(models.Model):
     def claim_end(self) -> datetime:
         """When a claim that is made or renewed now will expire."""
         return timezone.now() + timedelta(minutes=self.claim_minutes)
+
+    def able_annotators(self) -> models.QuerySet[User]:
+        """Without those who were disabled, removed or demoted, or who came with an archive."""
+        able = self.collection.memberships.filter(role__gte=Role.ANNOTATOR).values("user")
+        return self.annotators.filter(
+            models.Q(pk__in=able) | models.Q(is_superuser=True), is_active=True
+        )
+
+    def stalled_items(self) -> "ItemQuerySet":
+        """Those that would still lack annotators if everyone did all that is left for them."""
+        able = list(self.able_annotators().values_list("pk", flat=True))
+        dealt_with = models.Q(annotations__user__in=able) & ~models.Q(annotations__stage="open")
+        left = len(able) - models.Count("annotations", filter=dealt_with)
+        return self.items.finished_by(0).filter(finished__lt=self.per_item - left)
 
     def takes_work_from(self, user: User | None) -> bool:
         return self.is_open and user is not None and self.annotators.filter(pk=user.pk).exists()

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from annotation.claims import next_annotation, show_suggestions
+from annotation.claims import next_annotation, show_suggestions, skips_that_stall
 from annotation.judging import own_annotations, record
 from annotation.models import Annotation, Campaign
 from annotation.views import bench
@@ -26,7 +26,10 @@ def next_item(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = fetch(request, Campaign, pk, Role.ANNOTATOR)
     if annotation := next_annotation(campaign, signed_in(request)):
         return redirect(annotation)
-    messages.success(request, "Nothing is left for you to annotate here.")
+    if skips_that_stall(campaign).filter(user=signed_in(request)).exists():
+        messages.success(request, "Nothing is left for you here but what you skipped.")
+    else:
+        messages.success(request, "Nothing is left for you to annotate here.")
     return redirect(campaign)
 
 

@@ -1,5 +1,6 @@
 """Setting up a campaign, and its dashboard."""
 
+from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -14,9 +15,9 @@ from annotation.campaigns import (
     labelled_by_several,
     set_open,
 )
-from annotation.claims import has_work_for
+from annotation.claims import has_work_for, offer_again, skips_that_stall
 from annotation.models import Annotation, Campaign, ItemKind, Stage
-from annotation.progress import efforts_in
+from annotation.progress import STALLED_LISTED, efforts_in, stall_in
 from annotation.views.forms import (
     CampaignForm,
     DocumentCampaignForm,
@@ -26,6 +27,7 @@ from annotation.views.forms import (
 from corpus.access import access_of, fetch, signed_in
 from corpus.models import Collection, Role
 from corpus.search import containing
+from corpus.templatetags.components import counted
 from corpus.views.forms import posted, refusals_on
 from corpus.views.pages import confirm_deletion, paged, query_of, render_page
 
@@ -89,8 +91,12 @@ def campaign(request: HttpRequest, pk: int) -> HttpResponse:
         "page": paged(
             request, own.filter(containing(query_of(request), "item__label")).order_by("-pk")
         ),
-        "efforts": [effort for effort in efforts if effort.name == user.username],
+        "efforts": [effort for effort in efforts if effort.user_id == user.pk],
+        "stall": (stall := stall_in(campaign)),
     }
+    if stall:
+        own_skips = skips_that_stall(campaign).filter(user=user).select_related("item")
+        context["own_skips"] = own_skips.order_by("pk")[:STALLED_LISTED]
     if access_of(request).curate:
         flags = annotations.filter(item__in=visible_items(campaign, user)).exclude(comment="")
         context |= {"efforts": efforts, "flags": flags.order_by("-pk")}
@@ -116,7 +122,13 @@ def edit_campaign(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def open_or_close(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = fetch(request, Campaign, pk, Role.CURATOR)
-    set_open(campaign, "open" in request.POST)
+    if "offer_again" in request.POST:
+        count = counted(offer_again(campaign), "skip")
+        messages.success(
+            request, f"Took back {count}. “Next item” now hands those items out again."
+        )
+    else:
+        set_open(campaign, "open" in request.POST)
     return redirect(campaign)
 
 

@@ -32,10 +32,11 @@ class CampaignForm(forms.ModelForm):
 
     def __init__(self, collection: Collection, user: User, **options: Any) -> None:
         super().__init__(**options)
-        able = collection.memberships.filter(role__gte=Role.ANNOTATOR).values_list(
-            "user", flat=True
-        )
-        people = User.objects.filter(pk__in=[*able, user.pk]).order_by("username")
+        able = collection.memberships.filter(role__gte=Role.ANNOTATOR, user__is_active=True)
+        # Or saving any setting would drop those who cannot annotate just now.
+        listed = self.instance.annotators.values_list("pk", flat=True) if self.instance.pk else ()
+        ids = [*able.values_list("user", flat=True), *listed, user.pk]
+        people = User.objects.filter(pk__in=ids).order_by("username")
         self.fields["annotators"].queryset = people  # type: ignore[attr-defined]
 
     def clean(self) -> None:
@@ -61,8 +62,8 @@ class NewCampaignForm(CampaignForm):
 
     def __init__(self, collection: Collection, user: User, **options: Any) -> None:
         super().__init__(collection, user, **options)
-        invited = collection.memberships.filter(role=Role.ANNOTATOR).values_list("user", flat=True)
-        annotators = list(invited) or [user.pk]
+        invited = collection.memberships.filter(role=Role.ANNOTATOR, user__is_active=True)
+        annotators = list(invited.values_list("user", flat=True)) or [user.pk]
         self.initial = {
             **self.initial,
             "name": f"Round {collection.campaigns.count() + 1}",

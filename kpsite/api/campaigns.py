@@ -6,6 +6,7 @@ from ninja import Field, Query, Router, Schema, Status
 
 from annotation.agreement import agreement_in
 from annotation.campaigns import create_campaign, set_open
+from annotation.claims import offer_again
 from annotation.models import Campaign, ItemKind, MergeRule
 from annotation.views.forms import DocumentCampaignForm, MemberCampaignForm, NewCampaignForm
 from corpus.access import fetch, signed_in
@@ -35,6 +36,10 @@ class CampaignOut(Schema):
 class CampaignDetail(CampaignOut):
     item_count: int = Field(validation_alias="items.count")
     complete: int = Field(validation_alias="items.complete.count")
+    stalled: int = Field(
+        validation_alias="stalled_items.count",
+        description="Items that too few annotators are left for, as when one has skipped it.",
+    )
 
 
 class CampaignIn(Input):
@@ -53,7 +58,8 @@ class CampaignIn(Input):
 
 
 class CampaignState(Input):
-    is_open: bool
+    is_open: bool | None = None
+    offer_again: bool = Field(False, description="Hand stalled items to those who skipped them.")
 
 
 class ScoreOut(Schema):
@@ -72,7 +78,7 @@ def list_campaigns(request: HttpRequest, collection_id: int, paging: Query[Pagin
 def add_campaign(request: HttpRequest, collection_id: int, body: CampaignIn) -> Any:
     """For managers."""
     collection, user = fetch(request, Collection, collection_id, Role.MANAGER), signed_in(request)
-    members = User.objects.filter(memberships__collection=collection)
+    members = User.objects.filter(memberships__collection=collection, is_active=True)
     ids = {member.username: member.pk for member in (user, *members)}
     if unknown := [name for name in body.annotators if name not in ids]:
         raise InputError(f"This collection has no member called “{unknown[0]}”.")
@@ -92,7 +98,10 @@ def get_campaign(request: HttpRequest, campaign_id: int) -> Any:
 def open_or_close_campaign(request: HttpRequest, campaign_id: int, body: CampaignState) -> Any:
     """For curators. Closing it lets its annotators see other labels again."""
     campaign = fetch(request, Campaign, campaign_id, Role.CURATOR)
-    set_open(campaign, body.is_open)
+    if body.is_open is not None:
+        set_open(campaign, body.is_open)
+    if body.offer_again:
+        offer_again(campaign)
     return campaign
 
 

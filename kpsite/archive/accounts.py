@@ -68,3 +68,7 @@ def hand_over(collection: Collection, stand_in: User, member: User) -> None:
         for pk in list(table.rows_in(collection).filter(**{name: stand_in}).values_list("pk")):
             with suppress(IntegrityError), transaction.atomic():
                 table.rows.filter(pk__in=pk).update(**{name: member})
+    # A campaign that had both as annotators keeps the member alone.
+    stand_in.campaigns.remove(*stand_in.campaigns.filter(collection=collection))
+    # Or agreement would take their earlier and their later work for two people's.
+    member.annotations.filter(item__collection=collection).update(annotator=member.username)

@@ -9,6 +9,7 @@ from corpus.importing.uploads import ARCHIVE_SUFFIX
 from corpus.models import Collection, Role, User
 from corpus.views.downloads import download
 from corpus.views.forms import posted, refusals_on
+from corpus.views.pages import ask_first
 from groups.store.scope import as_id
 from kpsite.archive.accounts import hand_over, stand_ins_in
 from kpsite.archive.uploading import start_restoring
@@ -40,8 +41,8 @@ def restore_archive(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "heading": "Restore an archive",
-        "lead": "It becomes a new collection, with all its work. Only you see it, until you "
-        "invite people or publish it.",
+        "lead": "It becomes a new collection, with all its work. Only you and the site’s manager "
+        "see it, until you invite people or publish it.",
         "action": "Restore",
     }
     return render(request, "components/form_page.html", context)
@@ -56,6 +57,12 @@ def archived_accounts(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         stand_in = get_object_or_404(stand_ins, pk=as_id(request.POST.get("archived")))
         member = get_object_or_404(members, pk=as_id(request.POST.get("member")))
+        if "agreed" not in request.POST:
+            question = f"Give the work of {stand_in} to {member}?"
+            sent = {"archived": stand_in.pk, "member": member.pk, "agreed": True}
+            return ask_first(
+                request, question, "This cannot be undone.", "Hand it over", request.path, **sent
+            )
         hand_over(collection, stand_in, member)
         messages.success(request, f"{member} now has the work of {stand_in}.")
         return redirect("archived_accounts", pk)

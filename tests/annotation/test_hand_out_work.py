@@ -4,6 +4,7 @@ from threading import Barrier
 
 import pytest
 from django.db import connection
+from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
@@ -12,7 +13,8 @@ from annotation.engine.commands import Command
 from annotation.judging import record
 from annotation.models import Annotation, Judgement
 from corpus.errors import InputError
-from corpus.models import Role
+from corpus.models import Role, User
+from kpsite.api.tokens import issue_token
 from tests.annotation.helpers import campaign_of, judge, send
 from tests.factories import make_document, make_user
 
@@ -112,3 +114,44 @@ def test_a_complete_campaign_leads_its_curator_to_the_gold(campaign, annotator, 
         judge(annotation, ["salt"])
     assert "Every item is complete" in client_of(curator).get(url).text
     assert "Next item" not in client_of(annotator).get(url).text
+
+
+def test_a_skip_that_stalls_is_explained_and_can_be_taken_back(
+    campaign, annotator, colleague, curator, client_of
+):
+    def page_for(user):
+        return client_of(user).get(campaign.get_absolute_url()).text
+
+    record(skipped := claim(campaign, annotator), [Command("skip")])
+    assert "cannot be completed" not in page_for(curator)
+    record(claim(campaign, colleague), [Command("skip")])
+    judge(claim(campaign, colleague), ["salt"])
+    assert claim(campaign, annotator) is None
+    assert "1 item cannot be completed" in page_for(curator)
+    assert "skipped by anna, ben" in page_for(curator)
+    assert "You skipped these" in page_for(annotator)
+    assert "skipped by" not in page_for(annotator)
+    token = {"Authorization": f"Bearer {issue_token(curator, 'test')}"}
+    assert Client(headers=token).get(f"/api/v1/campaigns/{campaign.pk}").json()["stalled"] == 1
+
+    client_of(curator).post(reverse("campaign_state", args=[campaign.pk]), {"offer_again": ""})
+    assert "cannot be completed" not in page_for(curator)
+    assert judge(claim(campaign, annotator), ["salt"]) == skipped
+    assert "Every item is complete" in page_for(curator)
+
+
+@pytest.mark.parametrize("cause", ["disabled", "removed", "demoted"])
+def test_an_annotator_who_can_no_longer_work_is_named(
+    campaign, annotator, colleague, curator, client_of, cause
+):
+    campaign.per_item = 2
+    campaign.save()
+    judge(claim(campaign, colleague), ["salt"])
+    if cause == "disabled":
+        User.objects.filter(pk=colleague.pk).update(is_active=False)
+    elif cause == "removed":
+        colleague.memberships.all().delete()
+    else:
+        colleague.memberships.update(role=Role.VIEWER)
+    page = client_of(curator).get(campaign.get_absolute_url()).text
+    assert "1 item cannot be completed" in page and "ben cannot annotate here" in page

@@ -8,9 +8,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db.models import JSONField
 from django.urls import reverse
 
+from annotation.agreement import agreement_in
 from annotation.claims import next_annotation
 from annotation.gold import changes_since, gold_of
 from annotation.peers import peer_use
+from annotation.progress import efforts_in
 from corpus.documents import delete_document, edit_document
 from corpus.errors import InputError
 from corpus.importing.storing import store_records
@@ -145,11 +147,28 @@ def test_work_keeps_its_names_and_can_be_handed_back(world, annotator, outsider,
     url, browser = reverse("archived_accounts", args=[copy.pk]), client_of(outsider)
     assert browser.post(url, {"archived": anna.pk, "member": annotator.pk}).status_code == 404
     browser.post(url, {"archived": anna.pk, "member": newcomer.pk})
+    assert not newcomer.annotations.exists()
+    browser.post(url, {"archived": anna.pk, "member": newcomer.pk, "agreed": True})
     assert newcomer.annotations.count() == 3 and list(stand_ins_in(copy)) == [ben, maria]
     run_jobs()
     assert next_annotation(copy.campaigns.get(name=campaign.name), newcomer).shown
     hand_over(copy, ben, newcomer)
     assert ben.annotations.count() == 2
+
+
+def test_a_restored_campaign_lists_each_annotator_once(world, manager):
+    copy = restored(members_of(world.collection), manager)
+    campaign = copy.campaigns.get(name="First round")
+
+    def listed():
+        return [(effort.name, effort.finished) for effort in efforts_in(campaign)]
+
+    assert listed() == [("anna (archived)", 2), ("ben (archived)", 2)]
+    newcomer = make_user("anna.berg", copy, Role.ANNOTATOR)
+    campaign.annotators.add(newcomer)
+    hand_over(copy, stand_ins_in(copy).first(), newcomer)
+    assert listed() == [("anna.berg", 2), ("ben (archived)", 2)]
+    assert list(agreement_in(campaign, None).pairs) == [("anna.berg", "ben")]
 
 
 def test_a_ranker_of_another_version_is_kept_but_is_not_the_default(collection):
