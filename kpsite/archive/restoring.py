@@ -18,6 +18,7 @@ from extraction.methods import DEFAULT_METHOD
 from extraction.models import Run
 from extraction.runs.refresh import catch_up_with
 from extraction.runs.starting import make_default
+from extraction.search import index_documents
 from groups.models import Kind
 from kpsite.archive.accounts import accounts_for
 from kpsite.archive.numbering import Numbering
@@ -78,6 +79,7 @@ def restore(
             _check_kinds(table, collection)
         with blaming("its gold"):
             complete_older_gold(apps, collection.pk)
+        index_documents(ids.known[Document].values())
         _finish(collection, described, list(ids.known[Document].values()))
     except BaseException:
         empty(collection)

@@ -215,6 +215,7 @@ LEFT_OUT = {
         "evaluation.Measurement"
     ),
     "It is rebuilt after a restore": (
+        "extraction.SearchText "
         "corpus.Fingerprint extraction.StoredAnalysis extraction.PhraseUse extraction.Phrase "
         "groups.StoredSummary groups.Artefact groups.ArtefactPart groups.StoredRanking "
         "groups.PaperVector groups.StoredSegment groups.PeopleStamp"
