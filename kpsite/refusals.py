@@ -28,6 +28,7 @@ from django.utils.html import format_html
 
 from corpus.access import Missing
 from corpus.errors import InputError
+from kpsite.proxy import View
 
 logger = logging.getLogger(__name__)
 STATUSES: dict[type[Exception], int] = {InputError: 400, PermissionDenied: 403, Http404: 404}
@@ -106,6 +107,21 @@ def unreadable(request: HttpRequest, exception: Exception) -> HttpResponse:
         message = "That was too much at once. Send long texts as files, and many files as a ZIP."
         return refuse(request, message, 400)
     return HttpResponse(render_to_string("400.html"), status=400)
+
+
+def explain_wrong_method(get_response: View) -> View:
+    """Django answers with a blank page when the address of a button is opened as a page's."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        is_page = request.method == "GET" and not request.path_info.startswith("/api/")
+        if is_page and response.status_code == 405:
+            allowed = response["Allow"]
+            response = refuse(request, "That address is a button’s, so nothing was done.", 405)
+            response["Allow"] = allowed
+        return response
+
+    return middleware
 
 
 def refuse(

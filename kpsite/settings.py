@@ -65,6 +65,7 @@ MIDDLEWARE = [
     "kpsite.api.errors.ErrorShapeMiddleware",
     "kpsite.middleware.SiteMiddleware",
     "kpsite.admission.AdmissionMiddleware",
+    "kpsite.refusals.explain_wrong_method",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "kpsite.urls"

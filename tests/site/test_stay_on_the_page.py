@@ -126,6 +126,11 @@ def test_too_much_at_once_keeps_the_form(here, manager, client_of, settings):
     assert page_of(response) == f"{here}settings/" and "too much at once" in response.text
 
 
+def test_a_buttons_address_is_not_a_blank_page(manager, client_of):
+    response = client_of(manager).get(reverse("logout"))
+    assert (response.status_code, page_of(response)) == (405, "/")
+
+
 def test_signing_in_again_leads_back_to_the_form(here, client):
     came_from = {"Referer": f"http://testserver{here}settings/"}
     response = client.post(f"{here}settings/", headers=came_from, follow=True)
