@@ -5,14 +5,26 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 
-from corpus.readers.authors import PARTICLES
+from corpus.readers.authors import PARTICLES, is_organisation
 
 _WORD = re.compile(r"[^\s.,;:()\[\]\"“”*†‡_/\-‐-―]+")
 _ACCENTS = re.compile("[\u0300-\u036f'’`´ʼ]")
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+# An e-mail address, with the brackets or the label that came with it.
+_ADDRESS = re.compile(
+    r"[(<\[]?(?:(?:e-?mail|mailto):\s*)?[\w.%+'-]{1,64}@[\w-]+(?:\.[\w-]+)+\.?[)>\]]?",
+    re.IGNORECASE,
+)
+_SMALL_INITIAL = re.compile(r"(?<=\b[A-Z]\.-)[a-z]\b")
+_DOCTORATE = re.compile(r"\bPh\. ?D\b")
+_PINYIN = re.compile(
+    r"(?:(?:[zcs]h|[b-df-hj-np-tw-z])[iu]?(?:[aeiou]ng|[aeiu]n|a[io]|ei|ou|[aeiou])){1,2}"
+)
 TITLES = {"dr", "prof", "professor", "mr", "mrs", "ms", "sir", "phd"}
-SUFFIXES = {"jr", "sr", "ii", "iii", "iv"}
+ORDINALS = {"2nd": "ii", "3rd": "iii", "4th": "iv"}
+SUFFIXES = {"jr", "sr", *ORDINALS, *ORDINALS.values()}
 NOBODY = {"", "anonymous", "anon", "unknown", "et al", "others"}
 # "Wei LI" gives a family name in capitals, and "Wei LJ" gives initials.
 SHORT_FAMILY_NAMES = {
@@ -28,6 +40,7 @@ class Name:
     given: tuple[str, ...]
     """Every word before the last. Without a comma, no rule tells where a family name starts."""
     family: str
+    """The last word, or the whole name of an organisation."""
     suffix: str
     """Such as "jr", or the number by which DBLP tells namesakes apart."""
     is_initials: bool
@@ -56,8 +69,17 @@ def spelling_key(name: str) -> str:
     return parse_name(name).key
 
 
+def without_address(text: str) -> str:
+    """Names are published, and e-mail addresses must not be."""
+    return " ".join(_ADDRESS.sub(" ", text).split()).strip(",; ") if "@" in text else text
+
+
 @lru_cache(maxsize=2**16)
 def parse_name(text: str) -> Name:
+    text = without_address(text)
+    if is_organisation(text):
+        whole = " ".join(folded_words(text))
+        return Name((), whole, "", False, whole)
     given, family, suffixes = _parts(text)
     in_capitals = text.isupper()
     given = [
@@ -67,14 +89,14 @@ def parse_name(text: str) -> Name:
     ]
     words = [folded for word in (*given, *family) if (folded := fold(word))] or [""]
     spelt_out = any(map(_is_spelt_out, without_particles(words[: len(given)])))
-    suffix = fold(" ".join(suffixes))
+    suffix = " ".join(ORDINALS.get(word, word) for word in map(fold, suffixes))
     key = " ".join([*words, suffix]).strip()
     return Name(tuple(words[:-1]), words[-1], suffix, bool(given) and not spelt_out, key)
 
 
 def fullness(text: str) -> tuple[bool, int, bool, bool]:
     """Of a spelling: more than initials, its letters, not all in capitals, and with its accents."""
-    name = parse_name(text)
+    name, text = parse_name(text), without_address(text)
     return (
         not name.is_initials,
         len(name.key.replace(" ", "")),
@@ -85,11 +107,12 @@ def fullness(text: str) -> tuple[bool, int, bool, bool]:
 
 def natural_order(text: str) -> str:
     """As a heading shows a name: "Yann LeCun" for "LeCun, Yann", and "A. Ayaz" for "Ayaz A."."""
+    text = without_address(text)
     if "," not in text and not text.endswith("."):  # "Wang YJ" cannot be told from "Meta AI".
         return text.strip()
-    given, family, suffixes = _written_parts(text)
+    given, family, suffixes = written_parts(text)
     if parse_name(text).is_initials:
-        given = [_dotted(word) if word.isupper() else word for word in given]
+        given = [dotted(word) if word.isupper() else word for word in given]
     return " ".join([*given, *family, *suffixes]) or text
 
 
@@ -98,9 +121,9 @@ def sort_key(name: str, spellings: Iterable[str] = ()) -> str:
 
     That is the last word, unless a spelling such as "García Márquez, G." shows it to be longer.
     """
-    given, family, _ = _written_parts(name)
+    given, family, _ = written_parts(name)
     words = folded_words(" ".join(given + family))
-    families = (folded_words(" ".join(_written_parts(text)[1])) for text in (name, *spellings))
+    families = (folded_words(" ".join(written_parts(text)[1])) for text in (name, *spellings))
     start = len(words) - max((len(f) for f in families if words[-len(f) :] == f), default=0)
     while start < len(words) - 1 and words[start] in PARTICLES:
         start += 1
@@ -112,25 +135,32 @@ def without_particles(given: Sequence[str]) -> list[str]:
     return [*given[:1], *(word for word in given[1:] if word not in PARTICLES)]
 
 
-def _written_parts(text: str) -> tuple[list[str], list[str], list[str]]:
-    """Like `_parts`, but every word keeps its hyphens and full stops."""
+def written_parts(text: str) -> tuple[list[str], list[str], list[str]]:
+    """The given names, the family name and the suffixes, with their hyphens and full stops."""
+    text = without_address(text)
+    if is_organisation(text):
+        return [], text.split(), []
     pieces = [piece.split() for piece in text.split(",")]
-    suffixes = [word for piece in pieces for word in piece if _is_suffix(word.rstrip("."))]
-    kept = [[word for word in piece if word not in suffixes] for piece in pieces]
+    suffixes = _suffixes_in(pieces)
+    kept = [[w for w in piece if w not in suffixes and _is_name(w)] for piece in pieces]
     words, *after_comma = [piece for piece in kept if piece] or [[]]
     if after_comma:
         return [word for piece in after_comma for word in piece], words, suffixes
     last = [parse_name(text).family]
     end = max((n for n, word in enumerate(words, 1) if folded_words(word)[-1:] == last), default=0)
-    if end and words[end:] and all(map(str.isupper, words[end:])):
+    if end and words[end:]:
         return words[end:], words[:end], suffixes
-    return words[:-1], words[-1:], suffixes
+    start = max(len(words) - 1, 0)
+    while start > 1 and words[start - 1] in PARTICLES:
+        start -= 1
+    return words[:start], words[start:], suffixes
 
 
 def _parts(text: str) -> tuple[list[str], list[str], list[str]]:
-    """The given names, the family name and the suffixes, as written."""
-    pieces = [_WORD.findall(piece) for piece in unicodedata.normalize("NFC", text).split(",")]
-    suffixes = [word for piece in pieces for word in piece if _is_suffix(word)]
+    """Like `written_parts`, but as bare words."""
+    text = _SMALL_INITIAL.sub(lambda found: found[0].upper(), unicodedata.normalize("NFC", text))
+    pieces = [_WORD.findall(piece) for piece in _DOCTORATE.sub("", text).split(",")]
+    suffixes = _suffixes_in(pieces)
     kept = [[w for w in piece if w not in suffixes and not _is_title(w)] for piece in pieces]
     words, *after_comma = [piece for piece in kept if piece] or [[]]
     if after_comma:
@@ -139,12 +169,37 @@ def _parts(text: str) -> tuple[list[str], list[str], list[str]]:
     start = len(words)
     while start and _is_initials(words[start - 1], text.isupper()):
         start -= 1
-    if 0 < start < len(words) and words[-1].lower() not in SHORT_FAMILY_NAMES:
+    if 0 < start < len(words) and not _is_short_family(words[-1], words[0]):
         return words[start:], words[:start], suffixes
+    # French and East Asian lists write "DUPONT Jean" and "LI Wei".
+    end = len(list(takewhile(lambda word: _is_family_in_capitals(word, words[-1]), words)))
+    if 0 < end < len(words) and not any(map(str.isupper, words[end:])):
+        return words[end:], words[:end], suffixes
     return words[:-1], words[-1:], suffixes
 
 
-def _dotted(initials: str) -> str:
+def _is_short_family(word: str, beside: str) -> bool:
+    """Beside Jun, "MA" is the family name Ma, but "Smith MA" is M. A. Smith."""
+    is_likely = len(word) > 2 or bool(_PINYIN.fullmatch(fold(beside)))
+    return is_likely and word.lower() in SHORT_FAMILY_NAMES
+
+
+def _is_family_in_capitals(word: str, beside: str) -> bool:
+    return word.isupper() and (_is_short_family(word, beside) or not _is_initials(word, False))
+
+
+def _suffixes_in(pieces: list[list[str]]) -> list[str]:
+    """In "Petrov IV", the numeral is all that can be the initials."""
+    words = [word for piece in pieces for word in piece]
+    found = [word for word in words if _is_suffix(word.rstrip("."))]
+    return [word for word in found if len(words) - len(found) > 1 or not word.isupper()]
+
+
+def _is_name(written: str) -> bool:
+    return not all(map(_is_title, _WORD.findall(_DOCTORATE.sub("", written))))
+
+
+def dotted(initials: str) -> str:
     return " ".join(f"{letter}." for letter in re.findall(r"-?\w", initials)).replace(" -", "-")
 
 
@@ -158,8 +213,10 @@ def _is_suffix(word: str) -> bool:
 
 def _is_initials(word: str, in_capitals: bool) -> bool:
     """In a name that is all capitals, only the lack of a vowel tells "YJ" from "YI"."""
-    if not word.isupper() or len(word) > 3:
+    if not word.isupper() or len(word) > 4:
         return False
+    if len(word) == 4:
+        return word.isascii() and word.isalpha() and not set(word) & set("AEIOUY")
     return len(word) == 1 or not in_capitals or not set(fold(word)) & set("aeiou")
 
 
