@@ -36,7 +36,7 @@ def initials() -> None:
     for number, paper in enumerate(records_of("groups/acl")):
         names = (name for author in paper.authors if (name := parse_name(author.name)).given)
         cut = {f"{name.family}, {name.given[0][0]}.": name.key for name in names}
-        truth |= {m: cut[m.author.name] for m in mentions_in(number, paper.title, map(Author, cut))}
+        truth |= {m: cut[m.author.name] for m in mentions_in(number, map(Author, cut))}
     by_spelling = defaultdict(list)
     for mention in truth:
         by_spelling[mention.name.key].append(mention)

@@ -108,7 +108,9 @@ def copy_rows(model: type[Model], document: str, offset: int, count: int, **chan
 
 
 def hand_out(collection: Collection, names: list[str]) -> None:
-    people = Person.objects.bulk_create(Person(collection=collection, name=name) for name in names)
+    people = Person.objects.bulk_create(
+        Person(collection=collection, name=name, withheld=False) for name in names
+    )
     dice, ids = random.Random(0), list(collection.documents.values_list("pk", flat=True))
     with connection.cursor() as cursor:
         columns = "person_id, document_id, position, name, disowned, confirmed"

@@ -21,7 +21,7 @@ class PersonQuerySet(models.QuerySet["Person"]):
 
     def public(self) -> "PersonQuerySet":
         """Those whom anonymous readers may see."""
-        return self.listed().filter(opted_out=False)
+        return self.listed().filter(opted_out=False, withheld=False)
 
     def alphabetical(self) -> "PersonQuerySet":
         return self.order_by("sort_name", "pk")
@@ -36,9 +36,13 @@ class Person(models.Model):
     search_words = models.TextField(blank=True)
     # Folded, with the family name first.
     sort_name = models.CharField(max_length=LONGEST_NAME, blank=True)
+    # The keys of every reading of every spelling, between spaces.
+    name_keys = models.TextField(blank=True, default="")
     # Has papers, was not merged away, and is on the staff table if there is one.
     listed = models.BooleanField(default=True)
     opted_out = models.BooleanField(default=False)
+    # Opted out, or may be someone who did. So is everyone, until that has been looked into.
+    withheld = models.BooleanField(default=True)
     # The row stays after a merge, for its address and so that the merge can be undone.
     merged_into = models.ForeignKey(
         "self", models.SET_NULL, null=True, blank=True, related_name="absorbed"
@@ -119,16 +123,17 @@ class Suggestion(models.Model):
 
 
 class PersonChange(models.Model):
-    """A manager's merge or split, with what is needed to undo it."""
+    """A manager's merge, split or "someone else", with what is needed to undo it."""
 
     class Kind(models.TextChoices):
         MERGE = "merge"
         SPLIT = "split"
+        APART = "apart"
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="person_changes")
     kind = models.CharField(max_length=5, choices=Kind)
     person = models.ForeignKey(Person, models.CASCADE, related_name="+")
-    # By the id of each person merged away or split off: the ids of the rows moved, by relation.
+    # By the id of each person merged away, split off or told apart: the rows moved, by relation.
     moves = models.JSONField()
     summary = models.TextField()
     made_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")

@@ -46,7 +46,6 @@ def _new_person(collection: Collection, identity: Identity, opted_out: bool) -> 
     name = best_spelling(identity.mentions)[:LONGEST_NAME]
     return Person(
         collection=collection,
-        name=name,
         orcid=_orcid(identity),
         listed=False,
         opted_out=opted_out,
@@ -96,6 +95,7 @@ def _without_papers(
 def _rename(collection: Collection, people: Mapping[Identity, Person]) -> None:
     """The staff table's spelling stays, and so does the one that a manager merged into."""
     staff = set(collection.staff.values_list("person", flat=True))
+    claimed = set(map(_orcid, people))
     changed = []
     for identity, person in people.items():
         name, orcid = best_spelling(identity.mentions)[:LONGEST_NAME], _orcid(identity)
@@ -104,7 +104,7 @@ def _rename(collection: Collection, people: Mapping[Identity, Person]) -> None:
             for m in identity.mentions
         )
         if person.pk in staff:
-            name, orcid = person.name, orcid or person.orcid
+            name, orcid = person.name, orcid or ("" if person.orcid in claimed else person.orcid)
         elif is_chosen:
             name = person.name
         if (name, orcid) != (person.name, person.orcid):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from django.db import transaction
@@ -45,11 +45,33 @@ class Ledger:
         authorships = Authorship.objects.filter(document__collection=collection)
         for values in authorships.order_by("position", "pk").values_list(*Row._fields).iterator():
             stored[values[1]].append(Row(*values))
-        documents = collection.documents.order_by("pk").values_list("pk", "title", "authors")
-        for pk, title, authors in documents.iterator():
-            mentions = mentions_in(pk, title, (Author(**author) for author in authors))
+        documents = collection.documents.order_by("pk").values_list("pk", "authors")
+        for pk, authors in documents.iterator():
+            mentions = mentions_in(pk, (Author(**author) for author in authors))
             ledger._add(mentions, stored.pop(pk, []))
+        ledger._share_out_ids(dict(collection.people.exclude(orcid="").values_list("pk", "orcid")))
         return ledger
+
+    def _share_out_ids(self, orcids: Mapping[int, str]) -> None:
+        """An id names one person. After a split it goes with the papers that bear it.
+
+        If both halves do, it stays with the person who had it.
+        """
+        bearers = defaultdict(set)
+        for mention in self.mentions:
+            for id_ in (mention.author.orcid, mention.author.source_id):
+                if id_ and mention.decided:
+                    bearers[id_].add(self.rows[mention].person)
+        keepers = {
+            id_: min((orcids.get(pk) != id_, pk) for pk in own)[1] for id_, own in bearers.items()
+        }
+        for mention in self.mentions if keepers else ():
+            person, author = self.person_of(mention), mention.author
+            if keepers.get(mention.presumed_orcid, person) != person:
+                mention.presumed_orcid = ""
+            for name in ("orcid", "source_id") if mention.decided else ():
+                if keepers.get(getattr(author, name), person) != person:
+                    mention.author = replace(mention.author, **{name: ""})
 
     def person_of(self, mention: Mention) -> int | None:
         row = self.rows.get(mention)

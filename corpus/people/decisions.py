@@ -3,54 +3,67 @@
 from collections.abc import Iterable, Sequence
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
 
 from corpus import events
 from corpus.errors import InputError
-from corpus.models import Authorship, Collection, Document, Person, PersonChange, User
+from corpus.models import Authorship, Collection, Document, Person, PersonChange, Suggestion, User
+from corpus.people.finding import name_index
 from corpus.people.listing import update_listing
 from corpus.people.names.spelling import natural_order
 from corpus.people.names.staff_table import StaffRow
+from corpus.people.privacy import update_withheld
 from corpus.people.refresh import refresh
 from corpus.people.relations import absorb, give_back
 from corpus.people.staff import store_staff
+from corpus.people.writing import take_turn
 
 MOST_NAMED = 3
 
 
 @transaction.atomic
 def disown(person: Person, document: Document | int, disowned: bool = True) -> None:
+    take_turn(person.collection)
     if not person.authorships.filter(document=document).update(disowned=disowned):
         raise InputError(f"That is not one of the papers of {person}.")
+    update_withheld(person.collection)
     events.people_changed.send(person.collection)
 
 
 @transaction.atomic
 def opt_out(person: Person, opted_out: bool = True) -> None:
+    _lock(person, [])
     person.opted_out = opted_out
     person.save(update_fields=["opted_out"])
+    update_withheld(person.collection)
     events.people_changed.send(person.collection)
 
 
 @transaction.atomic
 def set_staff(collection: Collection, rows: Sequence[StaffRow]) -> None:
     """With no rows, everyone is listed again."""
+    take_turn(collection)
     store_staff(collection, rows)
     _settle(collection)
 
 
 @transaction.atomic
 def merge(person: Person, others: Iterable[Person], by: User | None = None) -> PersonChange:
-    others = list({other.pk: other for other in others if other != person}.values())
-    if not others:
-        raise InputError(f"Choose someone to merge into {person}.")
-    _lock(person, others)
-    Authorship.objects.filter(person__in=[person, *others]).update(confirmed=True)
+    others = _confirm(person, others, f"Choose someone to merge into {person}.")
     moves = {str(other.pk): absorb(person.pk, other.pk) for other in others}
-    names = ", ".join(other.name for other in others[:MOST_NAMED])
-    more = f" and {len(others) - MOST_NAMED:,} more" if len(others) > MOST_NAMED else ""
-    return _record(
-        PersonChange.Kind.MERGE, person, moves, f"Merged {names}{more} into {person}", by
-    )
+    summary = f"Merged {_names(others)} into {person}"
+    return _record(PersonChange.Kind.MERGE, person, moves, summary, by)
+
+
+@transaction.atomic
+def tell_apart(person: Person, others: Iterable[Person], by: User | None = None) -> PersonChange:
+    """No import joins them, and the opt-out of one does not cover the other."""
+    others = _confirm(person, others, f"Choose who is not {person}.")
+    for other in others:
+        _keep_apart(person, other.pk)
+    moves: dict = {str(other.pk): {} for other in others}
+    summary = f"Told {_names(others)} apart from {person}"
+    return _record(PersonChange.Kind.APART, person, moves, summary, by)
 
 
 @transaction.atomic
@@ -64,12 +77,14 @@ def split(person: Person, document_ids: Iterable[int], by: User | None = None) -
     if len(names) == person.authorships.count() and not person.staff_entries.exists():
         raise InputError(f"Leave at least one paper with {person}.")
     namesake = person.collection.people.create(
-        name=natural_order(max(names, key=len)) or person.name, opted_out=person.opted_out
+        opted_out=person.opted_out,
+        **name_index(natural_order(max(names, key=len)) or person.name, names),
     )
     disowned = list(leaving.filter(disowned=True).values_list("pk", flat=True))
     person.authorships.update(confirmed=True)
     leaving.update(person=namesake, disowned=False)
     summary = f"Split {len(names):,} paper{'s' * (len(names) != 1)} off from {person}"
+    person.suggestions.filter(other=None, dismissed=False).delete()
     _keep_apart(person, namesake.pk)
     moves = {str(namesake.pk): {"disowned": disowned}}
     return _record(PersonChange.Kind.SPLIT, person, moves, summary, by)
@@ -77,6 +92,7 @@ def split(person: Person, document_ids: Iterable[int], by: User | None = None) -
 
 @transaction.atomic
 def undo(change: PersonChange) -> None:
+    take_turn(change.collection)
     standing = change.collection.person_changes.filter(undone=False)
     if not standing.filter(pk=change.pk).update(undone=True):
         raise InputError("That has been undone already.")
@@ -88,24 +104,47 @@ def undo(change: PersonChange) -> None:
     for other, moves in change.moves.items():
         if change.kind == PersonChange.Kind.MERGE:
             give_back(holder, int(other), moves)
+        elif change.kind == PersonChange.Kind.APART:
+            _between(person, int(other)).delete()
         elif Person.objects.current().filter(pk=other).exists():
             absorb(holder, int(other))
             Authorship.objects.filter(pk__in=moves["disowned"]).update(disowned=True)
     _settle(change.collection)
 
 
+def _confirm(person: Person, others: Iterable[Person], if_none: str) -> list[Person]:
+    """The others, once each. The papers of all now stay where the manager saw them."""
+    others = list({other.pk: other for other in others if other != person}.values())
+    if not others:
+        raise InputError(if_none)
+    _lock(person, others)
+    Authorship.objects.filter(person__in=[person, *others]).update(confirmed=True)
+    return others
+
+
+def _names(people: Sequence[Person]) -> str:
+    more = f" and {len(people) - MOST_NAMED:,} more" if len(people) > MOST_NAMED else ""
+    return ", ".join(each.name for each in people[:MOST_NAMED]) + more
+
+
 def _lock(person: Person, others: Sequence[Person]) -> None:
+    take_turn(person.collection)
     ids = [each.pk for each in (person, *others)]
     present = person.collection.people.current().select_for_update(no_key=True).filter(pk__in=ids)
     if len(present.order_by("pk")) != len(ids):
         raise InputError("Someone here has been merged meanwhile. Reload the page.")
 
 
-def _keep_apart(person: Person, namesake_id: int) -> None:
-    """Two people of one name would otherwise be offered for merging straight away."""
-    person.suggestions.filter(other=None, dismissed=False).delete()
+def _between(person: Person, other_id: int) -> QuerySet[Suggestion]:
+    pair = Q(person=person, other=other_id) | Q(person=other_id, other=person)
+    return person.collection.suggestions.filter(pair)
+
+
+def _keep_apart(person: Person, other_id: int) -> None:
+    """A dismissed suggestion is the record that these are two people."""
+    _between(person, other_id).delete()
     person.suggestions.create(
-        collection=person.collection, other_id=namesake_id, reason="split", dismissed=True
+        collection=person.collection, other_id=other_id, reason="told apart", dismissed=True
     )
 
 

@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, Q
 from corpus import events
 from corpus.models import Authorship, Collection, Person
 from corpus.models.people import LONGEST_DEPARTMENT
+from corpus.people.privacy import update_withheld
 from corpus.people.writing import ROWS_A_WRITE
 
 
@@ -22,6 +23,7 @@ def departments_of(collection: Collection) -> dict[str, list[int]]:
 
 @transaction.atomic
 def update_listing(collection: Collection) -> None:
+    update_withheld(collection)
     listed = Q(Exists(Authorship.objects.filter(person=OuterRef("pk"))), merged_into=None)
     if collection.staff.exists():
         listed &= Q(pk__in=collection.staff.values("person"))

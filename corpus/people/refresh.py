@@ -6,14 +6,14 @@ from django.urls import reverse
 from corpus.documents import IMPORT_JOB
 from corpus.jobs.control import start_job
 from corpus.jobs.steps import slow
-from corpus.models import Collection, Job
+from corpus.models import Collection, Job, Person
 from corpus.people.assignment import assign
 from corpus.people.authorships import Ledger
 from corpus.people.finding import index_names
 from corpus.people.listing import update_listing
 from corpus.people.names.identity import Resolver
 from corpus.people.relations import unreferenced
-from corpus.people.staff import match_waiting_staff
+from corpus.people.staff import adopt_details, follow_orcids, match_waiting_staff
 from corpus.people.suggestions import suggest
 
 PEOPLE_JOB = "people"
@@ -36,6 +36,13 @@ def on_documents_changed(collection: Collection, document_ids: list[int]) -> Non
         refresh(collection)
 
 
+def catch_up() -> None:
+    """People whose names are not indexed were worked out by an older version."""
+    unindexed = Person.objects.filter(name_keys="").values("collection")
+    for collection in Collection.objects.filter(pk__in=unindexed):
+        refresh(collection)
+
+
 @slow
 def work(job: Job, _: list[None]) -> None:
     refresh_people(job.collection)
@@ -47,7 +54,9 @@ def refresh_people(collection: Collection) -> None:
     resolver = Resolver(ledger.mentions)
     people = assign(collection, resolver.resolve(), ledger)
     ledger.write({m: person.pk for identity, person in people.items() for m in identity.mentions})
+    follow_orcids(collection)
     match_waiting_staff(collection)
+    adopt_details(collection)
     index_names(collection)
     update_listing(collection)
     with transaction.atomic():

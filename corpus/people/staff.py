@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from django.db import transaction
+from django.db.models import F
 
 from corpus.batches import in_batches
-from corpus.models import Authorship, Collection, Person, StaffEntry
+from corpus.models import Authorship, Collection, Person, PersonChange, StaffEntry
 from corpus.models.people import LONGEST_DEPARTMENT, LONGEST_NAME
+from corpus.people.finding import StoredPeople
 from corpus.people.names.spelling import natural_order, parse_name
 from corpus.people.names.staff_table import Known, StaffRow, key_of, match_staff
 from corpus.people.relations import absorb
@@ -47,12 +49,21 @@ def store_staff(collection: Collection, rows: Sequence[StaffRow]) -> None:
         for row in wanted
         if row not in before
     )
-    _adopt_details(collection)
+    adopt_details(collection)
+
+
+def follow_orcids(collection: Collection) -> None:
+    """A split may have given the papers that bear a row's ORCID to another person."""
+    strayed = collection.staff.exclude(orcid="").exclude(person__orcid=F("orcid"))
+    holders = collection.people.current().filter(orcid__in=strayed.values("orcid"))
+    for pk, orcid in holders.exclude(authorships=None).values_list("pk", "orcid"):
+        strayed.filter(orcid=orcid).update(person=pk)
 
 
 def match_waiting_staff(collection: Collection) -> None:
     """Give those who had no papers the author that an import has brought."""
-    split_by_hand = collection.person_changes.filter(undone=False).values("person")
+    changes = collection.person_changes.filter(undone=False)
+    split_by_hand = changes.exclude(kind=PersonChange.Kind.APART).values("person")
     waiting = collection.staff.filter(person__authorships=None).exclude(person__in=split_by_hand)
     people = {key_of(entry.name, entry.orcid): entry.person_id for entry in waiting}
     if not people:
@@ -60,13 +71,13 @@ def match_waiting_staff(collection: Collection) -> None:
     entries = list(collection.staff.all())
     found = find_authors(collection, [StaffRow(e.name, e.orcid, e.department) for e in entries])
     taken = {entry.person_id for entry in entries}
+    apart = StoredPeople(collection).told_apart
     for key in people.keys() & found.keys():
-        if found[key] not in taken:
+        if found[key] not in taken and found[key] not in apart.get(people[key], ()):
             absorb(found[key], people[key])
-    _adopt_details(collection)
 
 
-def _adopt_details(collection: Collection) -> None:
+def adopt_details(collection: Collection) -> None:
     changed = {}
     for entry in collection.staff.select_related("person").order_by("pk"):
         person = entry.person

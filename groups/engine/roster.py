@@ -3,14 +3,20 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from tempfile import TemporaryFile
+from typing import IO
 
-from corpus.people.names.spelling import spelling_key
+from corpus.people.names.mentions import Mention, mentions_in
+from corpus.people.names.register import FileAuthors
 from corpus.readers.record import Record
 from extraction.engine.analysis import Analysis, analyse
 from groups.engine.group_table import Membership
 from groups.engine.member import Id, Member
 from groups.engine.statistics import Statistics
 from groups.engine.summary import Summary, summarise
+
+Papers = dict[Id, Summary]
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,8 @@ class Roster:
     unknown: list[Membership]
     ambiguous: list[Membership]
     """Those whose id several different documents have. The first of these is used."""
+    namesakes: dict[Membership, list[str]]
+    """Those whose name several people have, with a name for each. None of these is used."""
 
     @classmethod
     def of(
@@ -30,36 +38,82 @@ class Roster:
         on_analysis: Callable[[Analysis, Summary], object] | None = None,
     ) -> "Roster":
         """Every record counts in the statistics; only those of members are kept."""
-        identify = spelling_key if by == "author" else str
-        documents: dict[str, dict[Id, Summary]] = {identify(row.member): {} for row in memberships}
         versions: dict[str, set[int]] = defaultdict(set)
+        wanted = {row.member for row in memberships}
+        with TemporaryFile() as spool:
+            shelf = AuthorShelf(spool) if by == "author" else DocumentShelf(wanted)
 
-        def summaries() -> Iterator[Summary]:
-            for name, record in named(records, versions):
-                authors = [author.name for author in record.authors]
-                analysis = analyse(record)
-                summary = summarise(analysis, authors)
-                for owner in map(identify, authors if by == "author" else [name]):
-                    if owner in documents:
-                        documents[owner][name] = summary
-                if on_analysis:
-                    on_analysis(analysis, summary)
-                yield summary
+            def summaries() -> Iterator[Summary]:
+                for name, record in named(records, versions):
+                    analysis = analyse(record)
+                    summary = summarise(analysis, [author.name for author in record.authors])
+                    shelf.add(name, record, summary)
+                    if on_analysis:
+                        on_analysis(analysis, summary)
+                    yield summary
 
-        statistics = Statistics.of(summaries())
+            statistics = Statistics.of(summaries())
+            found = {text: shelf.called(text) for text in wanted}
         members = {
-            row.member: Member(row.member, documents[identify(row.member)]) for row in memberships
+            text: {name: Member(text, papers) for name, papers in meant.items()}
+            for text, meant in found.items()
         }
-        groups: dict[str, dict[str, Member]] = defaultdict(dict)
+        groups: dict[str, dict[str, Member]] = {row.group: {} for row in memberships}
         for row in memberships:
-            # One person under two spellings would be their own peer.
-            groups[row.group].setdefault(identify(row.member), members[row.member])
+            if len(members[row.member]) == 1:
+                # One person under two spellings would be their own peer.
+                groups[row.group].setdefault(*next(iter(members[row.member].items())))
         return cls(
             statistics,
-            {name: [m for m in found.values() if m.documents] for name, found in groups.items()},
-            [row for row in memberships if not members[row.member].documents],
+            {name: list(own.values()) for name, own in groups.items()},
+            [row for row in memberships if not found[row.member]],
             [row for row in memberships if by != "author" and len(versions[row.member]) > 1],
+            {row: list(found[row.member]) for row in memberships if len(found[row.member]) > 1},
         )
+
+
+class DocumentShelf:
+    def __init__(self, wanted: set[str]) -> None:
+        self.wanted = wanted
+        self.summaries: Papers = {}
+
+    def add(self, name: str, record: Record, summary: Summary) -> None:
+        if name in self.wanted:
+            self.summaries[name] = summary
+
+    def called(self, text: str) -> dict[str, Papers]:
+        return {text: {text: self.summaries[text]}} if text in self.summaries else {}
+
+
+class AuthorShelf:
+    """The last paper may show who wrote the first, so all summaries wait in a file."""
+
+    def __init__(self, spool: IO[bytes]) -> None:
+        self.spool = spool
+        self.mentions: list[Mention] = []
+        self.places: list[tuple[str, int, int]] = []
+        self.loaded: Papers = {}
+
+    def add(self, name: str, record: Record, summary: Summary) -> None:
+        self.mentions += mentions_in(len(self.places), record.authors)
+        self.places.append((name, self.spool.tell(), self.spool.write(summary.to_bytes())))
+
+    @cached_property
+    def authors(self) -> FileAuthors:
+        return FileAuthors(self.mentions)
+
+    def called(self, text: str) -> dict[str, Papers]:
+        return {
+            self.authors.marked_name(each): dict(map(self._paper, sorted(each.papers)))
+            for each in self.authors.called(text)
+        }
+
+    def _paper(self, number: int) -> tuple[Id, Summary]:
+        name, start, size = self.places[number]
+        if name not in self.loaded:
+            self.spool.seek(start)
+            self.loaded[name] = Summary.from_bytes(self.spool.read(size))
+        return name, self.loaded[name]
 
 
 def named(records: Iterable[Record], versions: dict[str, set[int]]) -> Iterator[tuple[str, Record]]:

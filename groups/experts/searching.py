@@ -4,17 +4,19 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from corpus.models import Person
+from corpus.people.finding import StoredPeople
+from corpus.people.names.register import Conflicts
 from extraction.text.keys import phrase_key
-from groups.experts.conflicts import Conflicts, conflicts_of
 from groups.experts.encoders import encoder_version, load_encoder
 from groups.experts.loading import load_index
-from groups.experts.stated import stated_phrases
+from groups.experts.stated import hidden_phrases, stated_phrases
 from groups.models import Group
 from groups.profiles.corrections import Corrections, corrections_of
 from groups.search.index import Fit, PaperIndex
 from groups.search.query import Query
 from groups.search.ranking import Ranking, rank_people
 from groups.search.reasons import Reasons, reasons_for
+from groups.store.corrected import reworded
 from groups.store.evidence import Quote, Text, texts_of
 from groups.store.scope import Scope
 
@@ -41,6 +43,8 @@ class Experts:
     scope: Scope
     index: PaperIndex
     fit: Fit
+    own_fits: dict[int, Fit]
+    """For those who hid a phrase that the text uses: the fit with the rest of it."""
     ranking: Ranking
     stated: dict[int, list[str]]
     conflicts: Conflicts
@@ -53,7 +57,7 @@ class Experts:
         return len(self.ranking)
 
     def __getitem__(self, rows: slice) -> list[Expert]:
-        found = list(reasons_for(self.ranking[rows], self.fit, self.index))
+        found = list(reasons_for(self.ranking[rows], self.fit, self.index, self.own_fits))
         people = self.scope.members().in_bulk([each.person for each in found])
         texts = texts_of(self.scope, {paper.id for each in found for paper in each.papers})
         corrections = corrections_of(people)
@@ -78,8 +82,8 @@ class Experts:
                 papers.append(FoundPaper(text.pk, text.label, text.year, phrases, quote))
         stated = self.stated.get(person.pk, [])
         keys = set(map(phrase_key, stated))
-        phrases = [phrase for phrase in shown(reasons.phrases) if phrase_key(phrase) not in keys]
-        return Expert(person, reasons.score, stated + phrases, papers)
+        phrases = [p for p in reworded(reasons.phrases, own) if phrase_key(p) not in keys]
+        return Expert(person, reasons.score, list(dict.fromkeys(stated + phrases)), papers)
 
 
 def _quote(text: Text, phrases: list[str]) -> Quote | None:
@@ -94,17 +98,24 @@ def _quote(text: Text, phrases: list[str]) -> Quote | None:
 
 def find_experts(scope: Scope, text: str, without: str = "", group: Group | None = None) -> Experts:
     """`without` names people, who are left out with their co-authors."""
-    query, conflicts = Query(text), conflicts_of(scope, without)
-    index, authors = load_index(scope.collection)
+    query, (index, authors) = Query(text), load_index(scope.collection)
+    conflicts = StoredPeople(scope.collection).conflicts([without], scope.public)
     version = encoder_version()
     version = version if version and index.is_encoded_by(version) else ""
-    fit = index.fit(query, load_encoder(version) if version else None, scope.public)
-    stated = stated_phrases(scope, query)
-    ranking = rank_people(fit, authors, stated).matching()
+    encoder = load_encoder(version) if version else None
+    fit, stated = index.fit(query, encoder, scope.public), stated_phrases(scope, query)
+    ranking, own_fits = rank_people(fit, authors, stated).matching(), {}
+    for phrases, ids in hidden_phrases(scope, fit).items():
+        found, ranking = ranking.among(ids).ids, ranking.without(ids)
+        if len(found) and (rest := query.without(phrases)):
+            own = index.fit_of_part(fit, rest, encoder)
+            own_fits |= dict.fromkeys(ids, own)
+            ranking = ranking.merged_with(rank_people(own, authors, stated).matching().among(found))
     if scope.public:
-        opted_out = scope.collection.people.filter(opted_out=True)
-        ranking = ranking.without(list(opted_out.values_list("pk", flat=True)))
+        withheld = scope.collection.people.filter(withheld=True)
+        ranking = ranking.without(list(withheld.values_list("pk", flat=True)))
     if group:
         ranking = ranking.among(list(scope.ids(group)))
     kept = ranking.without(conflicts.ids)
-    return Experts(scope, index, fit, kept, stated, conflicts, len(ranking) - len(kept), version)
+    left_out = len(ranking) - len(kept)
+    return Experts(scope, index, fit, own_fits, kept, stated, conflicts, left_out, version)

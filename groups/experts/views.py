@@ -21,7 +21,7 @@ from groups.store.scope import Scope
 
 PEOPLE_A_PAGE = 10
 MOST_EXPORTED = 100
-LONGEST_NAMES = 1000
+LONGEST_NAMES = 2000
 
 
 class TooManySearches(InputError):
@@ -36,8 +36,9 @@ def experts(request: HttpRequest, pk: int) -> HttpResponseBase:
     form = {
         name: asked.get(name, "").replace("\0", " ").strip() for name in ("q", "without", "group")
     }
-    form["without"] = form["without"][:LONGEST_NAMES]
     try:
+        if len(form["without"]) > LONGEST_NAMES or not fits_address(form["without"]):
+            raise InputError("That is too many names to leave out. Keep the main authors.")
         if request.method == "POST":
             return redirect(reverse("experts", args=[pk], query=_parameters(request, scope, form)))
         form["q"] = text_of(request, scope)
@@ -55,7 +56,7 @@ def _spend_search(request: HttpRequest, scope: Scope) -> None:
 
 def _parameters(request: HttpRequest, scope: Scope, form: dict[str, str]) -> dict[str, str]:
     parameters = {name: value for name, value in form.items() if value}
-    if not fits_address(form["q"]):
+    if form["q"] and not fits_address(form["q"] + form["without"]):
         check_length(form["q"])
         _spend_search(request, scope)
         parameters["text"] = keep_text(scope, parameters.pop("q"))

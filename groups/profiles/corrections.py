@@ -31,6 +31,11 @@ class Corrections:
     def wanted(self) -> list[str]:
         return [row.phrase for row in self.in_force if row.pinned]
 
+    @property
+    def reworded(self) -> list[str]:
+        """Of those that are neither pinned nor hidden."""
+        return [r.phrase for r in self.in_force if r.wording and not (r.pinned or r.hidden)]
+
     def wording(self, phrase: str) -> str | None:
         """How the phrase is to be shown, or None if it is hidden."""
         row = self.about(phrase)

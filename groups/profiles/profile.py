@@ -74,6 +74,6 @@ def coauthors(scope: Scope, person: Person) -> QuerySet[Authorship, Any]:
     papers = person.authorships.owned().values("document")
     others = Authorship.objects.owned().filter(document__in=papers).exclude(person=person)
     if scope.public:
-        others = others.filter(person__opted_out=False)
+        others = others.filter(person__withheld=False)
     counted = others.values("person", "person__name", "person__listed").annotate(papers=Count("pk"))
     return counted.order_by("-papers", "person__sort_name")[:COAUTHORS]

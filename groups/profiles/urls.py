@@ -1,5 +1,6 @@
 from django.urls import path
 
+from corpus.views.members import invite_owner
 from groups.profiles import directory, publishing, views
 
 urlpatterns = [
@@ -10,5 +11,5 @@ urlpatterns = [
     path("people/<int:pk>/phrases/", views.correct_phrase, name="profile_correct"),
     path("people/<int:pk>/papers/", views.disown_paper, name="profile_disown"),
     path("people/<int:pk>/opt-out/", views.set_opt_out, name="profile_opt_out"),
-    path("people/<int:pk>/invite/", views.invite_owner, name="profile_invite"),
+    path("people/<int:pk>/invite/", invite_owner, name="profile_invite"),
 ]

@@ -9,7 +9,6 @@ from django.views.decorators.http import require_POST
 
 from corpus.access import access_of, fetch, signed_in
 from corpus.errors import InputError
-from corpus.invitations import invite, shared_url
 from corpus.models import Person, Role
 from corpus.people.decisions import disown, opt_out
 from corpus.views.downloads import rows_download, svg_download
@@ -83,6 +82,7 @@ def profile(request: HttpRequest, pk: int) -> HttpResponseBase:
         "groups": scope.groups().filter(members__person=person),
         # Called by the template, and so not when only the phrases are sent.
         "similar": lambda: similar_people(scope, person) if "profile" in context else [],
+        "papers": person.authorships.owned().count,
         "coauthors": coauthors(scope, person),
         "page": paged(request, listed.order_by("-document__year", "document"), PAPERS_A_PAGE),
     }
@@ -132,11 +132,3 @@ def set_opt_out(request: HttpRequest, pk: int) -> HttpResponse:
     person = correctable_person(request, pk)
     opt_out(person, "show" not in request.POST)
     return redirect(person)
-
-
-@require_POST
-def invite_owner(request: HttpRequest, pk: int) -> HttpResponse:
-    person = fetch(request, Person.objects.current(), pk, Role.MANAGER)
-    path = invite(person.collection, Role.VIEWER, signed_in(request), person)
-    context = {"person": person, "link": shared_url(request, path)}
-    return render(request, "groups/profiles/invited.html", context)

@@ -34,7 +34,7 @@ class Fit:
     """Of the query's terms; 0 for those that no paper has."""
     scores: Scores
     is_match: NDArray[np.bool_]
-    by_meaning: bool
+    by_meaning: bool = False
 
 
 class PaperIndex:
@@ -60,8 +60,20 @@ class PaperIndex:
         """For the public, nothing is read of any body: not even how common a word is in them."""
         weights = self._weights(query, public)
         cosines, shares = self._words(query, weights, public)
-        scores = WORDS_WEIGHT * cosines
         is_match = shares > min(ENOUGH_SHARED, PART_OF_BEST * shares.max(initial=0))
+        return self._with_meaning(Fit(query, public, weights, cosines, is_match), encoder)
+
+    def fit_of_part(self, whole: Fit, part: Query, encoder: Encodes | None) -> Fit:
+        """Its words keep the weight that they have in the whole, so that a faint one stays so."""
+        known = dict(zip(whole.query.places, whole.weights.tolist(), strict=True))
+        weights = np.array([known.get(term, 0.0) for term in part.places])
+        cosines, shares = self._words(part, weights, whole.public)
+        is_match = shares * weights.sum() > ENOUGH_SHARED * whole.weights.sum()
+        return self._with_meaning(Fit(part, whole.public, weights, cosines, is_match), encoder)
+
+    def _with_meaning(self, by_words: Fit, encoder: Encodes | None) -> Fit:
+        query, public, weights = by_words.query, by_words.public, by_words.weights
+        scores, is_match = WORDS_WEIGHT * by_words.scores, by_words.is_match
         if encoder:
             meanings, is_encoded = self._meanings(encoder.encode(query.passage(weights)), public)
             is_match |= meanings >= RELATED

@@ -1,6 +1,7 @@
 """A typed phrase, an abstract or a funding call, as terms to match and phrases to show."""
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -69,6 +70,19 @@ class Query:
         """How much of the text this phrase is: from 1 for all, to 0 if the text does not use it."""
         key = phrase_key(phrase)
         return (len(key) + 2) / len(self._keys) if key and f" {key} " in self._keys else 0
+
+    def without(self, phrases: Iterable[str]) -> "Query | None":
+        """The rest of the text, if any word of substance is left."""
+        words = [(token, w) for token, key in enumerate(self.tokens.word_keys) for w in key.split()]
+        spelt, letters = [word for _, word in words], list(self.text)
+        for wanted in filter(None, (phrase_key(phrase).split() for phrase in phrases)):
+            for first in (n for n in range(len(words)) if spelt[n : n + len(wanted)] == wanted):
+                start, end = self.tokens.span(
+                    words[first][0], words[first + len(wanted) - 1][0] + 1
+                )
+                letters[start:end] = ",".ljust(end - start)
+        rest = "".join(letters)
+        return Query(rest) if terms_in(rest) else None
 
     def passage(self, weights: NDArray[np.float64]) -> str:
         """What to encode: of a long text, the sentences with most of the papers' own word pairs."""

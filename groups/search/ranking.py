@@ -1,7 +1,7 @@
 """From the fit of papers to the fit of people."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Self
 
 import numpy as np
@@ -57,6 +57,11 @@ class Ranking:
 
     def among(self, ids: ArrayLike) -> "Ranking":
         return self[np.isin(self.ids, ids)]
+
+    def merged_with(self, other: "Ranking") -> "Ranking":
+        columns = zip(astuple(self), astuple(other), strict=True)
+        both = Ranking(*map(np.concatenate, columns))
+        return both[np.argsort(-both.scores, kind="stable")]
 
 
 def rank_people(

@@ -1,6 +1,6 @@
 """Why a person was found: their best papers, and the phrases that these share with the query."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from groups.search.index import Fit, PaperIndex
@@ -24,10 +24,14 @@ class Reasons(NamedTuple):
     papers: list[Match]
 
 
-def reasons_for(ranking: Ranking, fit: Fit, index: PaperIndex) -> Iterator[Reasons]:
-    shared: dict[int, list[str]] = {}
+def reasons_for(
+    ranking: Ranking, usual: Fit, index: PaperIndex, own: Mapping[int, Fit] | None = None
+) -> Iterator[Reasons]:
+    """`own` has the fit for any who were ranked by another."""
+    usually_shared: dict[int, list[str]] = {}
     columns = ranking.ids.tolist(), ranking.scores.tolist(), ranking.papers.tolist()
     for person, score, positions in zip(*columns, strict=True):
+        fit, shared = (own[person], {}) if own and person in own else (usual, usually_shared)
         papers = []
         for position in (each for each in positions if each >= 0):
             if position not in shared:

@@ -73,7 +73,9 @@ def reasons_among(
 def told(scope: Scope, found: Explanation) -> Answer:
     """Of a phrase that is not in the corrected list."""
     if found.verdict == "listed":
-        return Answer("outranked", "Pinned phrases take its place in the list.", found.phrase)
+        return Answer(
+            "outranked", "Pinned or reworded phrases take its place in the list.", found.phrase
+        )
     if scope.public and found.verdict == "hidden":
         return Answer("unlisted", UNLISTED)
     if scope.public and found.verdict == "covered" and scope.knowledge.reads_bodies:

@@ -20,7 +20,7 @@ PART_SIZE = 4 * 2**20
 
 class NotReady(InputError):
     def __init__(self) -> None:
-        super().__init__("The phrases are still being worked out. Try again in a moment.")
+        super().__init__("The phrases have not been worked out yet.")
 
 
 def artefacts_of(collection: Collection, group: Group | None = None) -> QuerySet[Artefact]:

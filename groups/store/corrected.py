@@ -27,23 +27,34 @@ def settings_for(corrections: Corrections | None, settings: GroupSettings) -> Gr
 def corrected(
     ranking: Ranking, corrections: Corrections, member: Member, peers: Peers, top: int
 ) -> Ranking:
-    keys = [
-        counted_key(phrase, member) or phrase_key(phrase, member.language)
-        for phrase in corrections.wanted
-    ]
+    """Pinned phrases come first. A reworded one keeps its rank, and is last once it has none."""
+    pinned, renamed = (
+        _counted(phrases, ranking, member, peers)
+        for phrases in (corrections.wanted, corrections.reworded)
+    )
+    keys = {phrase.key for phrase in pinned}
+    shared = corrections.apply([phrase for phrase in ranking.shared if phrase.key not in keys])
+    in_shared = {phrase.phrase for phrase in shared}
+    renamed = [each for each in renamed if corrections.wording(each.phrase) not in in_shared]
+    listed = corrections.apply([*ranking.keyphrases, *renamed], pinned)
+    own = {phrase_key(each.phrase) for each in corrections.apply([*pinned, *renamed])}
+    others = [each for each in listed if phrase_key(each.phrase) not in own]
+    cut = {each.key for each in others[max(0, top - len(own)) :]} if top else set()
+    return replace(
+        ranking, keyphrases=[each for each in listed if each.key not in cut], shared=shared
+    )
+
+
+def _counted(phrases: list[str], ranking: Ranking, member: Member, peers: Peers) -> list[Phrase]:
+    keys = [counted_key(each, member) or phrase_key(each, member.language) for each in phrases]
     using, count = peers.using(keys, without=member)
     scores = {phrase.key: phrase.score for phrase in ranking.keyphrases}
-    wanted = [
+    return [
         Phrase(key, phrase, scores.get(key, 0.0), users, count, evidence)
         for key, phrase, users, evidence in zip(
-            keys, corrections.wanted, using.tolist(), member.evidence(keys), strict=True
+            keys, phrases, using.tolist(), member.evidence(keys), strict=True
         )
     ]
-    listed = corrections.apply(ranking.keyphrases, wanted)
-    shared = corrections.apply([phrase for phrase in ranking.shared if phrase.key not in keys])
-    return replace(
-        ranking, keyphrases=listed[: (top and max(top, len(wanted))) or None], shared=shared
-    )
 
 
 def reworded(phrases: Iterable[str], *owners: Corrections | None) -> list[str]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.db.models import QuerySet
-from django.http import Http404, HttpRequest
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
 
-from corpus.access import access_of
+from corpus.access import Missing, access_of
 from corpus.errors import InputError
 from corpus.models import Collection
 from groups.models import Group, Kind
@@ -25,7 +25,10 @@ def as_id(value: object) -> int:
 
 def visible_groups(collection: Collection, public: bool) -> QuerySet[Group]:
     groups = collection.groups.all()
-    return groups.exclude(around__opted_out=True) if public else groups
+    if not public:
+        return groups
+    # Such a group is named after its person, and older versions kept e-mail addresses in names.
+    return groups.filter(Q(around=None) | (Q(around__withheld=False) & ~Q(name__contains="@")))
 
 
 @dataclass(frozen=True)
@@ -82,9 +85,9 @@ class Scope:
     def member(self, pk: object) -> Any:
         if found := self.members().filter(pk=as_id(pk)).first():
             return found
-        raise Http404
+        raise Missing("member", pk)
 
     def group(self, pk: object) -> Group:
         if found := self.groups().filter(pk=as_id(pk)).first():
             return found
-        raise Http404
+        raise Missing("group", pk)

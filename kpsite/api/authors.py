@@ -10,6 +10,7 @@ from corpus.access import fetch, signed_in
 from corpus.errors import InputError
 from corpus.models import Collection, Person, PersonChange, Role
 from corpus.people import decisions
+from corpus.people.privacy import covered_pairs
 from corpus.people.suggestions import open_suggestions
 from kpsite.api.common import Id, Input, Page, Paging, page_of
 from kpsite.api.profiles import PersonOut
@@ -26,9 +27,14 @@ class DoubtOut(Schema):
     reason: str
 
 
+class WithheldOut(Schema):
+    person: PersonOut = Field(description="Someone who opted out.")
+    other: PersonOut = Field(description="A record that may be them, and is withheld too.")
+
+
 class ChangeOut(Schema):
     id: int
-    kind: Literal["merge", "split"]
+    kind: Literal["merge", "split", "apart"]
     person_id: int
     summary: str
     made_at: datetime
@@ -51,14 +57,37 @@ def list_author_doubts(request: HttpRequest, collection_id: int, paging: Query[P
     return page_of(request, paging, in_order)
 
 
-@router.post("/people/{person_id}/merge", response={201: ChangeOut})
-def merge_people(request: HttpRequest, person_id: int, body: MergeIn) -> Any:
-    """The others' papers and corrections become this person's."""
+@router.get("/collections/{collection_id}/withheld-authors", response=Page[WithheldOut])
+def list_withheld_authors(request: HttpRequest, collection_id: int, paging: Query[Paging]) -> Any:
+    """The records that an opt-out covers, until they are told apart from that person."""
+    collection = fetch(request, Collection, collection_id, Role.MANAGER)
+
+    def named(pairs: list[tuple[int, int]]) -> list[dict[str, Person]]:
+        people = collection.people.in_bulk({pk for pair in pairs for pk in pair})
+        return [{"person": people[pk], "other": people[other]} for pk, other in pairs]
+
+    return page_of(request, paging, covered_pairs(collection), named)
+
+
+def people_in(request: HttpRequest, person_id: int, body: MergeIn) -> tuple[Person, list[Person]]:
     person = fetch(request, Person, person_id, Role.MANAGER)
     others = person.collection.people.current().in_bulk(body.others)
     if unknown := set(body.others) - others.keys():
         raise InputError(f"This collection has no person {min(unknown)}.")
-    return Status(201, decisions.merge(person, others.values(), signed_in(request)))
+    return person, list(others.values())
+
+
+@router.post("/people/{person_id}/merge", response={201: ChangeOut})
+def merge_people(request: HttpRequest, person_id: int, body: MergeIn) -> Any:
+    """The others' papers and corrections become this person's."""
+    return Status(201, decisions.merge(*people_in(request, person_id, body), signed_in(request)))
+
+
+@router.post("/people/{person_id}/apart", response={201: ChangeOut})
+def tell_people_apart(request: HttpRequest, person_id: int, body: MergeIn) -> Any:
+    """The others are someone else: no import joins them, and this person's opt-out spares them."""
+    change = decisions.tell_apart(*people_in(request, person_id, body), signed_in(request))
+    return Status(201, change)
 
 
 @router.post("/people/{person_id}/split", response={201: ChangeOut})

@@ -21,7 +21,7 @@ class Search(Input):
     without: str = Field(
         "",
         max_length=LONGEST_NAMES,
-        description="Names between semicolons. These people and their co-authors are left out.",
+        description="Names or ORCIDs between semicolons. They and their co-authors are left out.",
     )
     group: Id | None = None
 
@@ -47,6 +47,8 @@ class ExpertOut(Schema):
 
 class ExpertsOut(Page[ExpertOut]):
     left_out: int = Field(description="How many more would be listed but for `without`.")
+    named: list[str] = Field(description="The authors whom `without` was taken to mean.")
+    unknown: list[str] = Field(description="The names in `without` that fit no author.")
     encoder: str = Field(description="The encoder's version, or empty for phrases alone.")
 
 
@@ -61,4 +63,9 @@ def search_experts(
         raise TooManySearches
     group = scope.group(body.group) if body.group else None
     found = find_experts(scope, body.text, body.without, group)
-    return page_of(request, paging, found) | {"left_out": found.left_out, "encoder": found.encoder}
+    return page_of(request, paging, found) | {
+        "left_out": found.left_out,
+        "named": found.conflicts.named,
+        "unknown": found.conflicts.unknown,
+        "encoder": found.encoder,
+    }

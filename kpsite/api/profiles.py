@@ -139,6 +139,6 @@ def own_or_disown_paper(
 
 @router.put("/people/{person_id}/visibility", response={204: None})
 def opt_out_or_in(request: HttpRequest, person_id: int, body: Visibility) -> Any:
-    """Anonymous readers do not see a person who has opted out."""
+    """Anonymous readers do not see a person who has opted out, nor any who may be them."""
     opt_out(correctable_person(request, person_id), body.opted_out)
     return NO_CONTENT

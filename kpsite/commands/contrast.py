@@ -84,6 +84,12 @@ def comparable_groups(roster: Roster, by: str) -> tuple[dict[str, list[Member]],
         problems.append(
             f"several documents have the id {listing(roster.ambiguous)}; the first is used"
         )
+    for row, names in roster.namesakes.items():
+        examples = " or ".join(f"“{name}”" for name in names[:MEMBERS_NAMED])
+        problems.append(
+            f"{listing([row])} could be any of {len(names):,} people, and is left out; "
+            f"name one, as in {examples}"
+        )
     groups = {}
     for group, members in roster.groups.items():
         if sum(member.has_text for member in members) > 1:

@@ -50,11 +50,13 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f"{args.queries} holds no query.")
     inputs, encoder = Inputs.from_args(args), load_encoder(args.encoder)
     library = Library.of(inputs, encoder, lambda done: say(f"read {done:,} papers"))
-    left_out = [person for name in args.without for person in library.circle_of(name)]
+    conflicts = library.people.conflicts(args.without)
+    for name in conflicts.unknown:
+        say(f"no author is called “{name}”, so nobody is left out for that name")
     provenance = {"encoder": args.encoder if encoder else None, "index_version": INDEX_VERSION}
     results = (
-        {"id": name, "experts": experts(library, query, encoder, left_out, args.top)}
-        | {"provenance": provenance}
+        {"id": name, "experts": experts(library, query, encoder, conflicts.ids, args.top)}
+        | {"unknown": conflicts.unknown, "provenance": provenance}
         for name, query in queries
     )
     print_results(results, args.format, HEADER, rows_of)

@@ -64,7 +64,7 @@ def test_an_opt_out_covers_the_merged_person_until_the_undo(collection, pair):
     change = merge(pair[0], [pair[1]])
     assert not collection.people.public().exists()
     undo(change)
-    assert collection.people.public().get() == pair[0]
+    assert collection.people.get(opted_out=True) == pair[1]
 
 
 def test_an_opt_out_made_after_a_merge_holds_for_both_after_the_undo(collection, pair):

@@ -98,3 +98,10 @@ def test_a_person_is_found_by_any_spelling_in_any_order(collection):
     add_paper(collection, "Waves", Author("E. Roux", "0000-0002-1825-0097"))
     for typed in ("zola, emi", "ÉMILE", "roux"):
         assert people_named(collection.people.all(), typed).get().name == "Émile Zola"
+
+
+def test_a_finished_search_takes_whole_words_only(collection):
+    add_paper(collection, "Tides", "Arthur Stewart", "Art Zed", "Ann Art")
+    found = people_named(collection.people.alphabetical(), "ART", typing=False)
+    assert [person.name for person in found] == ["Ann Art", "Art Zed"]
+    assert not people_named(collection.people.all(), " , ", typing=False)

@@ -1,3 +1,6 @@
+from string import ascii_lowercase
+
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,7 +16,7 @@ def resolved(papers):
         mention
         for number, authors in enumerate(papers)
         for mention in mentions_in(
-            number, "", [a if isinstance(a, Author) else Author(a) for a in authors]
+            number, [a if isinstance(a, Author) else Author(a) for a in authors]
         )
     ]
     return Resolver(mentions).resolve()
@@ -54,7 +57,7 @@ def test_one_orcid_outweighs_two_source_ids():
     assert first_authors(*papers) == [[0, 1]]
 
 
-def test_initials_alone_join_nobody():
+def test_initials_alone_do_not_join_a_widespread_name():
     assert first_authors(["Wang, Y."], ["Wang, Y."], ["Yi Wang"]) == [[0], [1], [2]]
 
 
@@ -87,6 +90,30 @@ def test_one_coauthor_with_a_common_name_is_too_little_evidence():
     crowd = [f"Li, {initial}." for initial in "ABCDEFGHJ"]
     papers = ["Wang, Y.", "Li, J."], ["Wang, Y.", "Li, J."], crowd
     assert first_authors(*papers) == [[0], [1], [2]]
+
+
+def test_a_rare_family_name_with_the_same_initials_is_one_person():
+    assert first_authors(["Kostoff, RN"], ["Kostoff RN", "Ann Lee"], ["R. N. Kostoff"]) == [
+        [0, 1, 2]
+    ]
+
+
+@pytest.mark.parametrize(
+    "namesakes",
+    [
+        [["Ron Kostoff"], ["Rita Kostoff"]],
+        [[Author("Ron Kostoff", ONE)], [Author("Ron Kostoff", TWO)]],
+    ],
+)
+def test_a_rare_name_joins_nobody_where_two_people_bear_it(namesakes):
+    assert first_authors(["Kostoff, R"], ["Kostoff, R"], *namesakes) == [[0], [1], [2], [3]]
+
+
+@pytest.mark.parametrize("name", ["Wang, Y.", "Zyx, Q."])
+def test_hundreds_of_namesakes_with_their_own_coauthors_stay_apart(name):
+    first_names = [f"A{a}{b}a" for a in "lmnrs" for b in "bdgkt"]
+    coauthors = [f"{first} Ro{letter}e" for first in first_names for letter in ascii_lowercase[:20]]
+    assert len(first_authors(*([name, each] for each in coauthors))) == 500
 
 
 def test_placeholders_are_nobody():

@@ -1,11 +1,14 @@
 import pytest
 
 from corpus.errors import InputError
-from corpus.people.decisions import disown, split, undo
+from corpus.people.decisions import disown, set_staff, split, undo
+from corpus.people.names.staff_table import StaffRow
 from corpus.people.refresh import refresh_people
 from corpus.people.suggestions import open_suggestions
+from corpus.readers.record import Author
 from tests.people import add_paper, reimport
 
+ORCID = "0000-0002-1825-0097"
 TIDES = "Tidal turbines feed the island grid, and salt water wears their rotor bearings."
 BEES = "Wild bees visit the orchard in spring, and pesticides shorten their foraging trips."
 
@@ -67,3 +70,28 @@ def test_a_split_must_take_some_papers_and_leave_some(collection, chen):
         with pytest.raises(InputError):
             split(chen, ids)
     assert collection.people.count() == 3
+
+
+@pytest.mark.parametrize("table_first", [True, False])
+@pytest.mark.parametrize(
+    ("numbered", "owned"),
+    [(["Tides"], "Tides"), (["Bees"], "Bees"), (["Tides", "Bees"], "Tides")],
+)
+def test_after_a_split_one_half_has_the_orcid_and_is_the_one_on_the_staff(
+    collection, numbered, owned, table_first
+):
+    for title in ("Bees", "Tides"):
+        add_paper(collection, title, Author("Wei Chen", ORCID if title in numbered else ""))
+    staff, chen = [StaffRow("Wei Chen", ORCID, "Physics")], collection.people.get()
+    if table_first:
+        set_staff(collection, staff)
+    change = split(chen, [collection.documents.get(title="Bees").pk])
+    refresh_people(collection)
+    set_staff(collection, staff)
+    add_paper(collection, "Waves", Author("Chen, W.", ORCID))
+    assert collection.people.get(orcid=ORCID) == collection.staff.get().person
+    assert papers_of_each_chen(collection) == [[owned, "Waves"]]
+    undo(change)
+    refresh_people(collection)
+    assert collection.people.listed().get(orcid=ORCID) == chen
+    assert papers_of_each_chen(collection) == [["Bees", "Tides", "Waves"]]

@@ -38,6 +38,26 @@ def test_a_table_is_read_as_people_save_it(text, encoding):
 
 
 @pytest.mark.parametrize(
+    "header",
+    [
+        "Employee ID,Employee Name,Department Name",
+        "Department Code,staff_member_name,Home Department",
+        "Supervisor Name,Name of Researcher,Org Unit Description",
+        "Faculty,Faculty Name,Dept. Name",
+        "Project Name,Name,Faculty Name",
+    ],
+)
+def test_columns_are_found_by_the_headings_of_personnel_systems(header):
+    assert rows(f"{header}\nX1,Ann Lee,Physics\n") == [StaffRow("Ann Lee", "", "Physics")]
+
+
+def test_a_faculty_name_is_a_person_or_a_department_but_not_both():
+    assert rows("Faculty Name\nAnn Lee\n") == [StaffRow("Ann Lee", "", "")]
+    table = "Employee First Name,Employee Last Name,Faculty Name\nAnn,Lee,Arts\n"
+    assert rows(table) == [StaffRow("Lee, Ann", "", "Arts")]
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("name,orcid\nAnn Lee,12\n", "line 2: “12” is not an ORCID"),

@@ -62,6 +62,13 @@ def test_coauthors_can_be_left_out(papers, capsys):
     assert members(result) == ["C. Orr"]
 
 
+def test_an_unknown_name_is_said_and_the_search_goes_on(papers, capsys):
+    arguments = "--query", "turbines", "--without", "Jo Doe", "--without", "B. Ray"
+    status, (result,), err = run(capsys, papers, *arguments)
+    assert (status, members(result), result["unknown"]) == (0, ["C. Orr"], ["Jo Doe"])
+    assert "no author is called “Jo Doe”" in err
+
+
 def test_namesakes_are_told_apart_by_their_orcid(tmp_path, capsys):
     orcids = ["0000-0001-5109-3700", "0000-0002-1825-0097"]
     records = [
@@ -76,7 +83,6 @@ def test_namesakes_are_told_apart_by_their_orcid(tmp_path, capsys):
     [
         (["--query", " ?! "], "no word"),
         (["--query", "bees", "--top", "-1"], "--top"),
-        (["--query", "bees", "--without", "Nobody Known"], "No author is called"),
         (["--query", "bees", "--encoder", "."], "needs a readable config.json"),
     ],
 )

@@ -7,7 +7,7 @@ from corpus import events
 from corpus.documents import add_records, edit_document
 from corpus.jobs.working import work_until_idle
 from corpus.models import Job
-from corpus.people.decisions import disown, merge, opt_out, set_staff, undo
+from corpus.people.decisions import disown, merge, opt_out, set_staff, tell_apart, undo
 from corpus.people.names.staff_table import StaffRow
 from corpus.people.refresh import on_documents_changed
 from groups.experts import allowance
@@ -71,9 +71,30 @@ def test_people_are_ranked_with_their_papers_and_phrases_as_the_reason(collectio
 def test_a_named_person_and_their_coauthors_are_left_out(collection, papers, viewer, client_of):
     for typed in ("Bo Ray", "ray, b.", "Ray", "Di Fox; Bo Ray"):
         assert names(collection, "turbine", without=typed) == ["Cy Orr"]
-    page = client_of(viewer).get(url_of(collection), {"q": "turbine", "without": "Bo Roy"})
-    assert "No author here is called “Bo Roy”" in page.text
-    assert "Cy Orr" not in page.text
+
+
+def test_unknown_names_are_said_and_the_search_goes_on(collection, papers, viewer, client_of):
+    strangers = [f"Jo Sm{a}{b}th" for a in "aeiouy" for b in "aeiouy"]
+    asked = {"q": "turbine", "without": ", ".join(["Bo Roy", "Bo Ray", *strangers])}
+    page = client_of(viewer).get(url_of(collection), asked)
+    assert "No author here is called “Bo Roy” or “Jo Smaath”" in page.text
+    assert [expert.person.name for expert in page.context["page"]] == ["Cy Orr"]
+
+
+def test_a_list_too_long_for_an_address_is_refused_and_not_cut(collection, viewer, client_of):
+    page = client_of(viewer).post(url_of(collection), {"q": "tides", "without": "Bo Ray; " * 400})
+    assert "too many names" in page.text
+
+
+def test_every_likely_spelling_of_a_coauthor_is_left_out(collection, papers):
+    written = [["Boyack, KW", "Chen, CM", "Borner, K"], ["Chen, CM"], ["Chaomei Chen 0001"]]
+    written += [["Katy Boerner"], ["Kevin Boyack", "Flo Dee"], ["Wei Chen"]]
+    add_records(collection, [record("Science maps", *authors) for authors in written])
+    run_jobs()
+    assert names(collection, "maps", without="K. W. Boyack") == ["Wei Chen"]
+    boerner, borner = (collection.people.get(name=name) for name in ("Katy Boerner", "K. Borner"))
+    tell_apart(boerner, [borner])
+    assert sorted(names(collection, "maps", without="K. W. Boyack")) == ["Katy Boerner", "Wei Chen"]
 
 
 def test_decisions_about_people_take_effect_at_once(collection, papers):
@@ -91,12 +112,26 @@ def correct(person, phrase, **fields):
     return Correction.objects.create(person=person, phrase=phrase, language="en", **fields)
 
 
-def test_an_added_phrase_finds_its_person_and_a_hidden_one_is_no_reason(collection, papers):
+def test_an_added_phrase_finds_its_person(collection, papers):
     correct(collection.people.get(name="Di Fox"), "sea ice", pinned=True)
-    correct(collection.people.get(name="Cy Orr"), "steam turbines", hidden=True)
     (expert,) = found(collection, "A call on Sea Ice")
     assert (expert.person.name, expert.phrases, expert.papers) == ("Di Fox", ["sea ice"], [])
-    assert found(collection, "steam turbine")[0].phrases == []
+
+
+@pytest.mark.parametrize("public", [False, True])
+def test_a_hidden_phrase_does_not_find_its_owner(encoder, collection, papers, public):
+    correct(collection.people.get(name="Ann Lee"), "tidal turbines", hidden=True)
+    for text in ("Tidal Turbine", "What of the tidal turbines?", "We fund tidal turbines"):
+        assert names(collection, text, public=public) == ["Bo Ray", "Cy Orr"]
+    ray, *others = found(collection, "rotor fatigue in tidal turbines", public=public)
+    lee = next(each for each in others if each.person.name == "Ann Lee")
+    assert (ray.person.name, lee.phrases) == ("Bo Ray", ["rotor fatigue"])
+    assert [paper.title for paper in lee.papers] == ["Tidal turbines"]
+
+
+def test_a_reason_is_given_in_its_owners_wording(collection, papers):
+    correct(collection.people.get(name="Cy Orr"), "steam turbines", wording="power plants")
+    assert found(collection, "steam turbine")[0].phrases == ["power plants"]
 
 
 def test_a_correction_follows_a_merge_and_its_undo(collection, papers):

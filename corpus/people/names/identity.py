@@ -1,20 +1,23 @@
 """Which mentions are one person.
 
 Surer evidence is used first, and nothing joins what a different id keeps apart: people's decisions,
-then ORCIDs, a source's author ids, full spellings, and last initials that have further evidence.
+then ORCIDs, a source's author ids, full spellings, and last initials, which take a shared co-author
+or a rare family name. The site and the commands all go by this.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
 from typing import TypeVar
 
-from corpus.people.names.mentions import Evidence, Mention
-from corpus.people.names.spelling import Name, fullness, natural_order, parse_name
+from corpus.people.names.mentions import Evidence, Mention, widespread_families
+from corpus.people.names.spelling import Name, fullness, natural_order, parse_name, without_address
 from corpus.people.names.variants import abbreviates
 
 T = TypeVar("T")
+# Hardly anyone writes with more circles of co-authors than this, and none that ties two together.
+MOST_CIRCLES = 30
 
 
 @dataclass(eq=False, slots=True)
@@ -45,7 +48,7 @@ def grouped(items: Iterable[T], keys: Callable[[T], Iterable[Hashable]]) -> list
 
 def best_spelling(mentions: Iterable[Mention], as_written: bool = False) -> str:
     """The fullest. Scripts join on a name `as_written`, so there the most used comes first."""
-    shown = str if as_written else natural_order
+    shown = without_address if as_written else natural_order
     uses = Counter(shown(mention.author.name) for mention in mentions)
 
     def merit(text: str) -> tuple:
@@ -72,13 +75,13 @@ class Resolver:
             surer.append(scheme)
         spelt_out = [mention for mention in self.mentions if not mention.name.is_initials]
         for namesakes in grouped(spelt_out, lambda mention: [mention.name.key]):
-            self.join_spelling(namesakes)
+            self._join_spelling(namesakes)
         for block in grouped(self.mentions, lambda mention: [mention.name.block]):
             if any(mention.name.is_initials for mention in block):
                 self._join_initials(block)
         return self.identities()
 
-    def join_spelling(self, namesakes: Sequence[Mention]) -> None:
+    def _join_spelling(self, namesakes: Sequence[Mention]) -> None:
         """Where ids show several people of one name, the rest go by their co-authors."""
         known = [identity for identity in self.identities(namesakes) if identity.ids]
         schemes = Counter(scheme for identity in known for scheme in identity.ids)
@@ -100,12 +103,30 @@ class Resolver:
         short = [mention for mention in block if mention.name.is_initials]
         torn = self._attach([m for m in short if not self.of[m].is_spelt_out], full)
         short = [mention for mention in short if mention not in torn]
-        for evidence in (self.evidence.of_coauthors, self.evidence.of_subject):
-            for sharers in grouped(short, evidence):
-                for first, second in pairwise(sharers):
-                    one, other = self.of[first], self.of[second]
-                    if not (one.is_spelt_out and other.is_spelt_out) and _may_be(one, other):
-                        self._join(first, second)
+        for sharers in grouped(short, self.evidence.of_coauthors):
+            for first, second in pairwise(sharers):
+                one, other = self.of[first], self.of[second]
+                if not (one.is_spelt_out and other.is_spelt_out) and _may_be(one, other):
+                    self._join(first, second)
+        for namesakes in grouped(short, lambda mention: [mention.name.key]):
+            if self._has_one_bearer(namesakes, block):
+                for mention in namesakes[1:]:
+                    self._join(namesakes[0], mention)
+
+    def _has_one_bearer(self, namesakes: Sequence[Mention], block: Sequence[Mention]) -> bool:
+        """A rare family name with the same initials is one person, if nothing speaks for two."""
+        name = namesakes[0].name
+        if name.family in widespread_families() or self.evidence.is_ambiguous(name):
+            return False
+        if len(self.identities(m for m in namesakes if m.coauthors)) > MOST_CIRCLES:
+            return False
+        fitting = self.identities(block)
+        papers = [paper for each in fitting for paper in each.papers]
+        known = [each for each in fitting if each.ids or each.is_spelt_out]
+        return len(papers) == len(set(papers)) and not any(
+            (one.is_spelt_out and other.is_spelt_out) or not _may_be(one, other)
+            for one, other in combinations(known, 2)
+        )
 
     def _attach(self, mentions: Sequence[Mention], people: Sequence[Identity]) -> set[Mention]:
         """Join each to the person with most of its co-authors. Returns those where two tie."""

@@ -1,13 +1,15 @@
 """A name on a paper, and the evidence that can tie it to a name on another."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import combinations, pairwise
+from functools import cache, cached_property
+from itertools import combinations
+from pathlib import Path
 
 from corpus.people.names.spelling import Name, parse_name
+from corpus.people.names.variants import abbreviates
 from corpus.readers.record import Author
 
 # The rest of a consortium's author list tells little, and would cost its length squared.
@@ -15,8 +17,8 @@ MOST_COAUTHORS = 30
 MOST_COMMON_COAUTHORS = 8
 # A family name is common when it comes with this many different first initials.
 COMMON_FAMILY = 8
-# A word is rare in at most this share of titles, so a small collection has no rare words.
-RARE_SHARE = 0.02
+# Written by `python -m benchmarks.family_names`.
+WIDESPREAD_FAMILIES = Path(__file__).with_name("widespread_families.txt")
 _WORD = re.compile(r"\w{3,}")
 
 
@@ -24,15 +26,16 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
 
 
+@cache
+def widespread_families() -> frozenset[str]:
+    """A small collection, or one that lists only its own staff, cannot show that Wang is common."""
+    return frozenset(WIDESPREAD_FAMILIES.read_text("utf-8").splitlines())
+
+
 @dataclass(frozen=True, eq=False, slots=True)
 class Paper:
     id: int
-    title: str
     names: tuple[Name, ...]
-
-    @property
-    def words(self) -> list[str]:
-        return words_of(self.title)
 
 
 @dataclass(eq=False, slots=True)
@@ -67,11 +70,11 @@ class Mention:
         return [name for name in self.paper.names if name.block != self.name.block]
 
 
-def mentions_in(paper_id: int, title: str, authors: Iterable[Author]) -> list[Mention]:
+def mentions_in(paper_id: int, authors: Iterable[Author]) -> list[Mention]:
     named = [(author, parse_name(author.name)) for author in authors]
     # An author list that repeats an entry names one person.
     kept = {(name.key, a.orcid, a.source_id): (a, name) for a, name in named if not name.is_nobody}
-    paper = Paper(paper_id, title, tuple(name for _, name in kept.values())[:MOST_COAUTHORS])
+    paper = Paper(paper_id, tuple(name for _, name in kept.values())[:MOST_COAUTHORS])
     return [Mention(paper, place, *entry) for place, entry in enumerate(kept.values())]
 
 
@@ -93,28 +96,31 @@ class Evidence:
         return {mention.paper for mention in self.mentions}
 
     @cached_property
-    def _titles_with(self) -> Counter[str]:
-        return Counter(word for paper in self.papers for word in set(paper.words))
+    def _mixed_blocks(self) -> set[str]:
+        """Those that hold names as different as Ann Roe and Amy Roe."""
+        names = defaultdict(set)
+        for mention in self.mentions:
+            names[mention.name.block].add(mention.name)
+        return {
+            block
+            for block, own in names.items()
+            if not all(abbreviates(*pair) for pair in combinations(own, 2))
+        }
 
     def is_common(self, name: Name) -> bool:
         return len(self._initials_of[name.family]) >= COMMON_FAMILY
+
+    def is_ambiguous(self, name: Name) -> bool:
+        return self.is_common(name) or name.block in self._mixed_blocks
 
     def of_coauthors(self, mention: Mention) -> Iterator[Hashable]:
         """A shared "J. Li" may well be two people as well, so it takes two such names."""
         common = set()
         for name in mention.coauthors:
             if not self.is_common(name):
-                yield name.block
+                yield name.key if name.block in self._mixed_blocks else name.block
                 continue
             common.add(name.block)
             if not name.is_initials:
                 yield name.key
         yield from combinations(sorted(common)[:MOST_COMMON_COAUTHORS], 2)
-
-    def of_subject(self, mention: Mention) -> Iterator[Hashable]:
-        """Two rare words side by side in the title, for the very same uncommon spelling."""
-        if not self.is_common(mention.name):
-            most = RARE_SHARE * len(self.papers)
-            for pair in pairwise(mention.paper.words):
-                if all(self._titles_with[word] <= most for word in pair):
-                    yield mention.name.key, *pair

@@ -3,21 +3,44 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from corpus.errors import InputError
-from corpus.people.names.spelling import Name, parse_name
+from corpus.people.names.spelling import Name, parse_name, without_address
 from corpus.people.names.variants import abbreviates
 from corpus.readers.source import Source
 from corpus.readers.tables import read_columns
 from corpus.readers.values import one_line
 
+
+def _headings(*choices: str) -> list[str]:
+    """Every heading made of one choice from each list. An empty choice leaves that part out."""
+    return [" ".join(words) for words in product(*(each.split("|") for each in choices))]
+
+
+WHO = "employee|staff|staff member|faculty member|researcher|author|person|member|academic|worker"
+UNITS = (
+    "department|departments|dept|unit|school|institute|division|centre|center|college|section|"
+    "org unit|organisational unit|organizational unit|faculty"
+)
+# Where several columns fit, the earlier heading wins.
 COLUMNS = {
-    "name": ["full name", "staff name", "display name", "researcher", "author", "person"],
-    "given": ["first name", "given name", "given names", "forename", "forenames", "first"],
-    "family": ["last name", "family name", "surname", "last"],
-    "orcid": ["orcid id", "orcid identifier"],
-    "department": ["dept", "departments", "unit", "school", "faculty", "institute", "division"],
+    "name": [
+        *_headings(f"|{WHO}", "full name|name|display name|preferred name|legal name"),
+        *_headings("|name of", WHO),
+        *("faculty name", "last name first name"),
+    ],
+    "given": _headings(f"|{WHO}|preferred|legal", "first|given|fore", "name|names|"),
+    "family": _headings(f"|{WHO}|preferred|legal", "last name|family name|surname|last"),
+    "orcid": _headings(f"|{WHO}", "orcid", "|id|identifier|number|url"),
+    "department": [
+        heading
+        for unit in UNITS.split("|")
+        for heading in _headings(
+            f"|home|primary|main|name of|{WHO}", unit, "name|title|description|"
+        )
+    ],
 }
 MOST_ROWS = 50_000
 _ORCID = re.compile(
@@ -49,7 +72,10 @@ def read_staff(source: Source) -> list[StaffRow]:
     departments: dict[str, str] = {}
     for line, cells in read_columns(source, COLUMNS):
         place = f"{source.name}, line {line}"
-        name, orcid = _name(cells), _orcid(one_line(cells["orcid"]), place)
+        # "Faculty Name" heads people in some countries, and departments in others.
+        if cells["department"] == cells["name"]:
+            cells["name" if cells["family"] else "department"] = ""
+        name, orcid = without_address(_name(cells)), _orcid(one_line(cells["orcid"]), place)
         if parse_name(name).is_nobody:
             raise InputError(f"{place}: no name. The columns are name, ORCID and department.")
         for department in filter(None, map(one_line, cells["department"].split(";"))):

@@ -19,7 +19,7 @@ def abbreviates(one: Name, other: Name) -> bool:
     if (one.block, one.suffix) != (other.block, other.suffix):
         return False
     words = without_particles(one.given), without_particles(other.given)
-    return all(_agree(a, b) for a, b in zip_longest(*words, fillvalue=""))
+    return all(words_agree(a, b) for a, b in zip_longest(*words, fillvalue=""))
 
 
 def variant_blocks(name: Name) -> Iterable[str]:
@@ -45,16 +45,20 @@ def likeness(one: Name, other: Name) -> str:
     return SHORTENED if _is_short_form(one, other) else ""
 
 
-def _agree(one: str, other: str) -> bool:
+def words_agree(one: str, other: str) -> bool:
     short, long = sorted((one, other), key=len)
     return short == long or (len(short) <= 1 and long.startswith(short))
 
 
+def without_umlauts(word: str) -> str:
+    """Equal for "Schölkopf" and "Schoelkopf", once folded, but not for "Xu" and "Xue"."""
+    return _UMLAUT.sub("", word) if len(word) > 4 else word
+
+
 @lru_cache(maxsize=2**14)
 def _run_together(name: Name) -> str:
-    """Equal for "Le Cun" and "LeCun", and for "Schölkopf" and "Schoelkopf"."""
-    family = _UMLAUT.sub("", name.family) if len(name.family) > 4 else name.family
-    return "".join(name.given) + family
+    """Equal for "Le Cun" and "LeCun"."""
+    return "".join(name.given) + without_umlauts(name.family)
 
 
 def _is_short_form(one: Name, other: Name) -> bool:
@@ -63,4 +67,4 @@ def _is_short_form(one: Name, other: Name) -> bool:
         return False
     short, long = sorted((one.given[0], other.given[0]), key=len)
     is_start = len(short) >= SHORTEST_SHORT_FORM and short != long and long.startswith(short)
-    return is_start and all(map(_agree, one.given[1:], other.given[1:]))
+    return is_start and all(map(words_agree, one.given[1:], other.given[1:]))

@@ -9,17 +9,15 @@ from corpus.errors import InputError
 from corpus.models import Person, PersonChange, Role
 from corpus.people import decisions
 
-TABS = ("people_manage", "people_namesakes", "people_history")
+TABS = ("people_manage", "people_namesakes", "people_withheld", "people_history")
 
 
 @require_POST
 def merge(request: HttpRequest, pk: int) -> HttpResponse:
     person = fetch(request, Person, pk, Role.MANAGER)
     others = person.collection.people.filter(pk__in=_ticked(request, "other"))
-    if "dismiss" in request.POST:
-        person.suggestions.filter(other__in=others).update(dismissed=True)
-        return _back(request, person)
-    return _back(request, person, decisions.merge(person, others, signed_in(request)))
+    decide = decisions.tell_apart if "dismiss" in request.POST else decisions.merge
+    return _back(request, person, decide(person, others, signed_in(request)))
 
 
 @require_POST

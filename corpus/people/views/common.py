@@ -17,9 +17,13 @@ def latest_papers(people: Iterable[Person]) -> dict[int, list[Authorship]]:
     """A few papers of each, for telling people apart. Each knows how many there are in all."""
     papers: dict[int, list[Authorship]] = {person.pk: [] for person in people}
     newest = F("document__year").desc(nulls_last=True), F("pk").desc()
-    authorships = Authorship.objects.filter(person__in=papers).annotate(
-        place=Window(RowNumber(), partition_by="person", order_by=newest),
-        total=Window(Count("pk"), partition_by="person"),
+    authorships = (
+        Authorship.objects.owned()
+        .filter(person__in=papers)
+        .annotate(
+            place=Window(RowNumber(), partition_by="person", order_by=newest),
+            total=Window(Count("pk"), partition_by="person"),
+        )
     )
     latest = authorships.filter(place__lte=PAPERS_SHOWN).order_by("place")
     for each in with_documents(latest):

@@ -7,8 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from corpus.access import fetch
 from corpus.models import Authorship, Collection, Role, Suggestion
 from corpus.people.finding import people_named
+from corpus.people.privacy import covered_pairs
 from corpus.people.suggestions import open_suggestions
 from corpus.people.views.common import latest_papers, render_tab, with_documents
+from corpus.search import containing
 from corpus.views.pages import paged, query_of
 
 CARDS_A_PAGE = 15
@@ -62,6 +64,18 @@ def namesakes(request: HttpRequest, pk: int) -> HttpResponse:
     return render_tab(request, "namesakes", {"page": page, "cards": cards})
 
 
+def withheld(request: HttpRequest, pk: int) -> HttpResponse:
+    collection = fetch(request, Collection, pk, Role.MANAGER)
+    found = people_named(collection.people.filter(withheld=True), query_of(request))
+    named = set(found.values_list("pk", flat=True))
+    pairs = [pair for pair in covered_pairs(collection) if not named.isdisjoint(pair)]
+    page = paged(request, pairs, CARDS_A_PAGE)
+    people = collection.people.in_bulk({pk for pair in page for pk in pair})
+    papers = latest_papers(people.values())
+    rows = [(people[pk], papers[pk], people[other], papers[other]) for pk, other in page]
+    return render_tab(request, "withheld", {"page": page, "rows": rows})
+
+
 def everyone(request: HttpRequest, pk: int) -> HttpResponse:
     collection = fetch(request, Collection, pk, Role.MANAGER)
     people = people_named(collection.people.current(), query_of(request))
@@ -73,7 +87,7 @@ def everyone(request: HttpRequest, pk: int) -> HttpResponse:
 
 def history(request: HttpRequest, pk: int) -> HttpResponse:
     collection = fetch(request, Collection, pk, Role.MANAGER)
-    changes = collection.person_changes.filter(summary__icontains=query_of(request))
+    changes = collection.person_changes.filter(containing(query_of(request), "summary"))
     return render_tab(
         request, "history", {"page": paged(request, changes.select_related("made_by"))}
     )

@@ -35,9 +35,9 @@ def _circles_of(person: Person) -> list[list[Authorship]]:
     papers = {}
     for each in with_documents(person.authorships.order_by("-document__year", "pk")):
         authors = [Author(**author) for author in each.document.authors]
-        papers[
-            mentions_in(each.document_id, "", [Author(each.name or person.name), *authors])[0]
-        ] = each
+        papers[mentions_in(each.document_id, [Author(each.name or person.name), *authors])[0]] = (
+            each
+        )
     found = [[papers[mention] for mention in circle] for circle in circles(list(papers))]
     lone = [circle[0] for circle in found if len(circle) == 1]
     return [circle for circle in found if len(circle) > 1] + ([lone] if lone else [])

@@ -3,7 +3,7 @@ from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_POST
+from django.urls import reverse
 
 from corpus.access import fetch
 from corpus.errors import InputError
@@ -13,8 +13,9 @@ from corpus.people.finding import people_named
 from corpus.people.names.staff_table import StaffRow, read_staff
 from corpus.people.views.common import render_tab
 from corpus.readers.source import Source
+from corpus.search import containing
 from corpus.views.forms import posted
-from corpus.views.pages import paged, query_of
+from corpus.views.pages import ask_first, paged, query_of
 
 MOST_MEGABYTES = 20
 
@@ -41,13 +42,17 @@ def staff_table(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         set_staff(collection, form.cleaned_data["table"])
         messages.success(request, "The directory, peers and search now keep to this table.")
+        if not any(row.department for row in form.cleaned_data["table"]):
+            messages.info(
+                request, "It names no department. For groups, head a column “Department”."
+            )
         return redirect("people_staff", pk)
     entries = collection.staff.select_related("person").annotate(
-        papers=Count("person__authorships")
+        papers=Count("person__authorships", filter=Q(person__authorships__disowned=False))
     )
     if typed := query_of(request):
         named = people_named(collection.people.all(), typed)
-        entries = entries.filter(Q(person__in=named) | Q(department__icontains=typed))
+        entries = entries.filter(Q(person__in=named) | containing(typed, "department"))
     context = {
         "form": form,
         "page": paged(request, entries.order_by("person__listed", "person__sort_name", "pk")),
@@ -60,8 +65,12 @@ def staff_table(request: HttpRequest, pk: int) -> HttpResponse:
     return render_tab(request, "staff", context)
 
 
-@require_POST
 def remove(request: HttpRequest, pk: int) -> HttpResponse:
-    set_staff(fetch(request, Collection, pk, Role.MANAGER), [])
+    collection = fetch(request, Collection, pk, Role.MANAGER)
+    if request.method != "POST":
+        effect = "Every author is listed again, with no department. To undo this you need the file."
+        back = reverse("people_staff", args=[pk])
+        return ask_first(request, "Remove the staff table?", effect, "Remove", back)
+    set_staff(collection, [])
     messages.success(request, "The staff table was removed. Every author is listed again.")
     return redirect("people_staff", pk)

@@ -72,6 +72,23 @@ def test_a_disowned_paper_stops_counting_at_once(amara, collection, manager, cli
     assert [source.id for source in sources()] == [paper.pk]
     client.post(reverse("profile_disown", args=[amara.pk]), {"document": paper.pk})
     assert sources() == []
+    heading = client.get(amara.get_absolute_url()).text.partition("</h1>")[2].partition("</p>")[0]
+    assert f"{amara.authorships.count() - 1} papers" in heading
+
+
+def test_a_rewording_stays_listed_when_its_phrase_no_longer_ranks(
+    amara, collection, manager, client_of
+):
+    client = client_of(manager)
+    before = listed(client, amara)
+    correct(amara, "reword", before[-1], manager, "Rivers")
+    assert listed(client, amara) == [*before[:-1], "rivers"]
+    correct(amara, "add", "science policy", manager)
+    assert listed(client, amara) == ["science policy", *before[:-2], "rivers"]
+    directory = client.get(reverse("directory", args=[collection.pk]), {"q": "okonjo"})
+    assert ">Rivers<" in directory.text
+    correct(amara, "reword", "zebra crossings", manager, "Roads")
+    assert listed(client, amara) == ["science policy", *before[:-3], "rivers", "roads"]
 
 
 def test_an_added_phrase_that_starts_with_a_stop_word_is_counted(amara, manager, client_of):
