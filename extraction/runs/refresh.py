@@ -11,7 +11,7 @@ from corpus.documents import IMPORT_JOB
 from corpus.errors import InputError
 from corpus.jobs.control import start_job
 from corpus.jobs.steps import Step
-from corpus.models import Collection, Document, Job
+from corpus.models import Collection, Document, Job, State
 from extraction.methods import DEFAULT_METHOD, METHODS
 from extraction.models import Result, Run, StoredAnalysis
 from extraction.runs.analyses import analyse_the_rest, analysis_recipe
@@ -33,6 +33,14 @@ def refresh(collection: Collection) -> Job:
         after=[IMPORT_JOB],
         link=reverse("documents", args=[collection.pk]),
     )
+
+
+def extraction_job(collection: Collection) -> Job | None:
+    """The one at work, or else the last, if it finished but failed on some documents."""
+    jobs = collection.jobs.filter(key=EXTRACTION_JOB)
+    if active := jobs.active().last():
+        return active
+    return last if (last := jobs.first()) and last.state == State.DONE and last.failed else None
 
 
 def on_documents_changed(collection: Collection, document_ids: list[int]) -> None:

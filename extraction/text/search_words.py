@@ -71,7 +71,7 @@ def _pieces(text: str) -> list[str]:
 
 def _plain_words(piece: str) -> list[str]:
     """In lower case, without accents, and with compounds taken apart."""
-    if piece.isascii() and (word := piece.strip(".,;:()")).isalpha() and word.lower() != "net":
+    if piece.isascii() and (word := piece.lstrip('(["').rstrip('.,;:?!)]"')).isalnum():
         return [word.lower()[:LONGEST_WORD]]
     if piece == _PAUSED:
         return [BREAK]
@@ -104,17 +104,18 @@ class _Keys(dict[str, tuple[str, str]]):
         self.language = language
 
     def __missing__(self, piece: str) -> tuple[str, str]:
-        keys = written = ""
+        keys, written = [], []
         for word in _plain_words(piece):
             key = _key(word, self.language)
-            keys += f"{key} "
+            keys.append(f"{key} ")
             if not key.startswith(word[:-1]):
-                written += f"{word}{WRITTEN} "
+                written.append(f"{word}{WRITTEN} ")
+        found = "".join(keys), "".join(written)
         if len(self) >= REMEMBERED_PIECES:
             self.clear()
         if len(piece) <= LONGEST_WORD:
-            self[piece] = keys, written
-        return keys, written
+            self[piece] = found
+        return found
 
 
 _keys = cache(_Keys)

@@ -15,7 +15,7 @@ from corpus.documents import commonest_tags
 from corpus.models import Collection, Document, Role
 from corpus.views.pages import paged_matches, query_of, render_page
 from extraction.models import Result
-from extraction.runs.refresh import EXTRACTION_JOB
+from extraction.runs.refresh import extraction_job
 from extraction.search import search_documents
 
 
@@ -75,7 +75,7 @@ def documents(request: HttpRequest, pk: int) -> HttpResponse:
         "matches": matches,
         "rows": with_default_results(request, [shown[pk] for pk in page if pk in shown]),
         "tags": commonest_tags(collection),
-        "job": collection.jobs.active().filter(key=EXTRACTION_JOB).last(),
+        "job": extraction_job(collection),
     }
     response = render_page(request, "extraction/documents.html", context)
     return replace_url(response, f"?{request.GET.urlencode()}") if is_typed else response

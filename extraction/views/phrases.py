@@ -6,6 +6,7 @@ from corpus.models import Collection, Document, Role
 from corpus.search import containing
 from corpus.views.pages import paged, paged_matches, query_of, render_page
 from extraction.models import Phrase, PhraseUse
+from extraction.runs.refresh import extraction_job
 from extraction.text.keys import phrase_key
 from extraction.text.languages import LANGUAGES
 from extraction.views.documents import with_default_results
@@ -22,7 +23,8 @@ def phrases(request: HttpRequest, pk: int) -> HttpResponse:
         # The key lets "networks" find "neural network".
         key = phrase_key(query)
         found = found.filter(containing(query, "spelling") | (Q(key__contains=key) if key else Q()))
-    context = {"page": paged_matches(request, found, PHRASES_A_PAGE, 2 * PHRASES_A_PAGE)}
+    page = paged_matches(request, found, PHRASES_A_PAGE, 2 * PHRASES_A_PAGE)
+    context = {"page": page, "job": extraction_job(collection)}
     return render_page(request, "extraction/phrases.html", context)
 
 

@@ -9,9 +9,11 @@ from django.http.response import HttpResponseBase
 
 from corpus.access import access_of, fetch
 from corpus.models import Collection, Job, Role
+from corpus.models.jobs import JobQuerySet
 from corpus.search import containing
 from corpus.views.pages import paged, query_of, render_page
 from groups.engine.results import Ranking
+from groups.manage.clusters import CLUSTERS_JOB
 from groups.manage.downloads import download
 from groups.manage.heat_map import Cell, heat_rows
 from groups.methods.settings import GroupSettings
@@ -21,7 +23,7 @@ from groups.store.finding import members_matching
 from groups.store.listings import rankings_among
 from groups.store.peer_sets import PeerSet, group_peers
 from groups.store.ranking import is_usable, settings_from, usable_methods
-from groups.store.refresh import pending_job
+from groups.store.refresh import GROUPS_JOB, pending_job
 from groups.store.scope import Scope, visible_groups
 from groups.store.themes import uniting
 
@@ -50,8 +52,15 @@ def group_list(request: HttpRequest, pk: int) -> HttpResponse:
         group.size = size["shown"]
         # Stored themes draw on every member, even one who has opted out.
         group.shown_themes = [] if public and size["shown"] < size["all"] else group.themes[:6]
-    jobs = [] if public else collection.jobs.active().filter(link=request.path)[:3]
+    jobs = [] if public else jobs_shown(collection.jobs.filter(link=request.path))
     return render_page(request, "groups/groups.html", {"page": page, "jobs": jobs})
+
+
+def jobs_shown(jobs: JobQuerySet) -> list[Job]:
+    """Those at work, or else a clustering that has just ended without making its groups."""
+    if active := list(jobs.active()[:3]):
+        return active
+    return [last] if (last := jobs.first()) and last.key == CLUSTERS_JOB and last.can_retry else []
 
 
 def group_page(request: HttpRequest, pk: int) -> HttpResponseBase:
@@ -66,17 +75,22 @@ def group_page(request: HttpRequest, pk: int) -> HttpResponseBase:
         "page": page,
         "settings": settings,
         "methods": usable_methods(scope),
-        "job": None if scope.public else running_job(group),
+        "job": None if scope.public else own_job(group),
     }
     try:
         context |= results(group_peers(scope, group), list(page), settings)
     except NotReady:
-        context |= {"rows": [Row(member, None, []) for member in page], "job": pending_job(scope)}
+        context["rows"] = [Row(member, None, []) for member in page]
+        context["job"] = context["job"] or pending_job(scope)
     return render_page(request, "groups/group.html", context)
 
 
-def running_job(group: Group) -> Job | None:
-    return group.collection.jobs.active().filter(link=group.get_absolute_url()).first()
+def own_job(group: Group) -> Job | None:
+    """The one at work, or else its last, if that left work undone that nothing has done since."""
+    own = Q(link=group.get_absolute_url())
+    last = group.collection.jobs.filter(own | Q(key=GROUPS_JOB)).first()
+    undone = last if last and last.key != GROUPS_JOB and last.can_retry else None
+    return group.collection.jobs.active().filter(own).first() or undone
 
 
 def results(peers: PeerSet, members: Sequence[Any], settings: GroupSettings) -> dict[str, Any]:
