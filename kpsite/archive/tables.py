@@ -61,7 +61,12 @@ TABLES = (
         only=Q(stage=corpus.Import.Stage.DONE),
     ),
     Table("import_notes", corpus.ImportNote, {"record": Object}),
-    Table("people", corpus.Person, without=("sort_name", "name_keys", "withheld")),
+    Table(
+        "people",
+        corpus.Person,
+        without=("sort_name", "name_keys", "withheld"),
+        added=("withheld_names",),
+    ),
     Table("authorships", corpus.Authorship),
     Table("staff", corpus.StaffEntry),
     Table("name_doubts", corpus.Suggestion, {"documents": Ids}, {"documents": mentions.documents}),
