@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from annotation.blinding import Blindfold
 from annotation.engine.gold_item import GoldItem, Paper
 from annotation.models import Campaign, GoldVersion, ItemKind, MergeRule
 from annotation.opinions import opinions_on
 from annotation.texts import revisions_of
-from corpus.access import blinded_documents
 from corpus.errors import InputError
 from corpus.models import Collection, Document, User
 from groups.store.members import own_papers
@@ -52,8 +52,13 @@ def gold_of(collection: Collection, source: str, user: User | None = None) -> Go
     gold = _whole(collection, source)
     if user is None:
         return gold
-    blinded = set(blinded_documents(user, collection).values_list("pk", flat=True))
-    items = [item for item in gold.items if blinded.isdisjoint(item.texts)]
+    blindfold = Blindfold(user, collection)
+
+    def is_hidden(item: GoldItem) -> bool:
+        papers = [*((pk, text["digest"]) for pk, text in item.texts.items()), *(item.papers or ())]
+        return blindfold.covers(papers, "" if item.document_id or item.person_id else item.label)
+
+    items = [item for item in gold.items if not is_hidden(item)]
     return replace(gold, items=items, hidden=len(gold.items) - len(items))
 
 

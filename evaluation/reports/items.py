@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from django.db.models import Q
 
+from annotation.blinding import Blindfold
 from corpus.access import blinded_documents
 from corpus.models import Authorship, User
 from evaluation.models import Report, ReportItem, Status
@@ -22,12 +23,23 @@ FILTERS = {
 def visible_items(report: Report, user: User) -> ItemQuerySet:
     """Without those whose gold the user must not see while a campaign is open."""
     hidden = blinded_documents(user, report.collection)
+    if not hidden.exists():
+        return report.items.all()
     items = report.items.exclude(document__in=hidden)
-    if report.member_kind == Kind.PERSON and hidden.exists():
+    if report.member_kind == Kind.PERSON:
         authors = Authorship.objects.filter(document__in=hidden).values("person")
-        # A person who was merged away can no longer be traced to their papers.
-        return items.exclude(person__in=authors).exclude(person=None)
-    return items
+        items = items.exclude(person__in=authors).exclude(person=None)
+    # People, whose papers may have gone to others since, and documents that were deleted.
+    untraced = list(items.filter(document=None).values_list("pk", "papers", "label"))
+    if not untraced:
+        return items
+    blindfold = Blindfold(user, report.collection)
+    covered = []
+    for pk, papers, label in untraced:
+        title = label.rpartition(" · ")[0] if report.member_kind else label
+        if blindfold.covers(papers or (), title):
+            covered.append(pk)
+    return items.exclude(pk__in=covered)
 
 
 def scores_of(items: Iterable[ReportItem], column: int) -> list[tuple[ReportItem, list[float]]]:

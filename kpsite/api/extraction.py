@@ -3,11 +3,12 @@
 from dataclasses import fields
 from typing import Any, Literal
 
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from ninja import Field, Router, Schema
 from pydantic import create_model
 
-from corpus.access import fetch, signed_in
+from corpus.access import blinded_documents, fetch, signed_in
 from corpus.models import Role
 from corpus.readers.keywords import move_keyword_line
 from corpus.readers.record import Record
@@ -102,5 +103,9 @@ def extract_from_text(request: HttpRequest, body: ExtractionIn) -> Any:
 @router.post("/runs/{run_id}/extract", response=ExtractionOut)
 def extract_by_run(request: HttpRequest, run_id: int, body: TextIn) -> Any:
     """With the run's method, settings and fitted model, and its collection's stop phrases."""
-    extractor = extractor_of(fetch(request, Run, run_id, Role.VIEWER))
+    run = fetch(request, Run, run_id, Role.VIEWER)
+    hidden = blinded_documents(request.user, run.collection).values_list("pk", flat=True)
+    if run.learned_from and not set(run.learned_from).isdisjoint(hidden):
+        raise PermissionDenied("This run learned from documents that you annotate in a campaign.")
+    extractor = extractor_of(run)
     return answer(record := body.record(), extractor.extract(record))
