@@ -11,6 +11,7 @@ from corpus import events
 from corpus.errors import InputError
 from corpus.models import Collection, Document, Tag
 from corpus.models.documents import LONGEST_TAG, fields_of
+from corpus.readers.keywords import move_keyword_line
 from corpus.readers.record import Record
 
 IMPORT_JOB = "import"
@@ -70,13 +71,23 @@ def add_records(collection: Collection, records: Iterable[Record]) -> list[Docum
 def edit_document(document_id: int, changes: Mapping[str, Any]) -> Document:
     """A person's changes. The imported values are kept, and later imports update only those."""
     document = Document.objects.select_for_update().get(pk=document_id)
-    for name, value in changes.items():
+    for name, value in without_keyword_line(document, changes).items():
         if value == document.edited.setdefault(name, getattr(document, name)):
             del document.edited[name]
         setattr(document, name, value)
     save_documents(document.collection, [document])
     events.document_typed.send(document)
     return document
+
+
+def without_keyword_line(document: Document, changes: Mapping[str, Any]) -> Mapping[str, Any]:
+    """As in an import, no method and no annotator may see a text's own keyword line."""
+    if changes.keys().isdisjoint({"abstract", "body"}):
+        return changes
+    names = ("abstract", "body", "keyword_line", "keyphrases")
+    typed = {name: changes.get(name, getattr(document, name)) for name in names}
+    move_keyword_line(record := Record(**typed))
+    return {**changes, **{n: getattr(record, n) for n in names if getattr(record, n) != typed[n]}}
 
 
 @transaction.atomic

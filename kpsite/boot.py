@@ -36,10 +36,12 @@ def open_database() -> None:
 
 def catch_up() -> None:
     """Start the jobs that an upgrade calls for."""
+    from corpus.people import refresh as people
     from extraction.runs import refresh
     from groups import upgrading
     from groups.manage import changes
 
+    people.catch_up()
     refresh.catch_up()
     upgrading.catch_up()
     changes.catch_up()

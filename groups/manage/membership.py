@@ -28,7 +28,7 @@ def members_by_rule(scope: Scope, origin: str, rule: str, *, typing: bool = Fals
     wrote = Authorship.objects.owned().filter(document__in=documents.values("pk"))
     found = Q(pk__in=wrote.values("person"))
     if origin == Origin.SEARCH:
-        found |= Q(pk__in=people_named(scope.members(), rule).values("pk"))
+        found |= Q(pk__in=people_named(scope.members(), rule, typing=typing).values("pk"))
     return scope.members().filter(found)
 
 

@@ -42,7 +42,7 @@ def group_list(request: HttpRequest, pk: int) -> HttpResponse:
     groups = visible_groups(collection, public).filter(containing(query_of(request), "name"))
     page = paged(request, groups)
     counted = Q(person=None) | Q(
-        person__listed=True, **({"person__opted_out": False} if public else {})
+        person__listed=True, **({"person__withheld": False} if public else {})
     )
     members = GroupMember.objects.filter(group__in=[group.pk for group in page])
     tallies = members.values("group").annotate(shown=Count("pk", filter=counted), all=Count("pk"))

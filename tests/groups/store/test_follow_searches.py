@@ -27,6 +27,8 @@ def test_a_rule_and_its_preview_take_whole_words(collection, courses, curator, c
     assert "2 documents would be in it" in preview.text
     group = group_from_search(collection, "", Kind.DOCUMENT, "art")
     assert set(group.member_ids) == set(courses[:2])
+    people = group_from_search(collection, "", Kind.PERSON, "art")
+    assert {member.person.name for member in people.members.all()} == {"Bo Chen", "Cy Okafor"}
 
 
 def test_a_picker_offers_completions_but_adds_only_whole_words_at_once(
