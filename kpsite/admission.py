@@ -7,7 +7,7 @@ therefore never hold. Threads also share one interpreter, so their work gives wa
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from threading import BoundedSemaphore, Condition
 from typing import Any
 
@@ -67,7 +67,7 @@ class RightOfWay:
         with self.changed:
             self.changed.wait_for(lambda: not self.members, seconds)
 
-    def given(self) -> Any:
+    def given(self) -> AbstractContextManager[None]:
         """All long work reads the database as it goes, so each query is a chance to give way."""
         resumed = time.thread_time()
 

@@ -53,7 +53,7 @@ class User(AbstractUser):
 
     def save(self, *args: Any, **options: Any) -> None:
         """Here, so that `kpsite manage changepassword` also lets a locked-out manager back in."""
-        if self._password is not None:
+        if getattr(self, "_password", None) is not None:
             self.end_lock_out()
         super().save(*args, **options)
 

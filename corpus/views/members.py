@@ -29,7 +29,7 @@ def team_page(request: HttpRequest) -> str:
 
 def make_link(request: HttpRequest, role: int, person: Person | None = None) -> HttpResponse:
     collection = access_of(request).collection
-    context = {"role": Role(role), "person": person}
+    context: dict[str, object] = {"role": Role(role), "person": person}
     if person:
         context["owners"] = User.objects.filter(memberships__person=person).order_by("username")
         context["earlier"] = open_invitations().filter(person=person).count()
