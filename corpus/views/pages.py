@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 
-from corpus.human_work import human_work_in
+from corpus.human_work import Loss
 
 PAGE_SIZE = 25
 COUNTED_AT_A_TIME = 1000
@@ -66,12 +66,12 @@ def ask_first(
 def confirm_deletion(
     request: HttpRequest, doomed: Model, then: str, delete: Callable[[], object] | None = None
 ) -> HttpResponse:
-    """Say how much human work would go, and delete only if that is still what was agreed to."""
-    work = human_work_in(doomed)
-    if request.method == "POST" and request.POST.get("agreed", "") == ", ".join(work):
+    """Say what would go and what depends on it, and delete only if that is what was agreed to."""
+    loss = Loss.of(doomed)
+    if request.method == "POST" and request.POST.get("agreed", "") == loss.agreement:
         name = str(doomed)
         (delete or doomed.delete)()
         messages.success(request, f"Deleted “{name}”.")
         return redirect(then)
-    context = {"doomed": doomed, "kind": doomed._meta.verbose_name, "work": work, "back": then}
+    context = {"doomed": doomed, "kind": doomed._meta.verbose_name, "loss": loss, "back": then}
     return render(request, "components/confirm_deletion.html", context)

@@ -30,7 +30,7 @@ PAGES = {
         report_repeat, report_delete, predictions_delete""",
     Role.MANAGER: """
         collection_settings, collection_delete, members, member_change, invitation_revoke,
-        member_remove, member_unlink,
+        member_remove, member_unlink, people_withheld,
         people_manage, people_namesakes, people_all, people_history, people_staff,
         people_staff_remove, person_manage, person_merge, person_split, person_change_undo,
         run_new, run_default, run_delete, hierarchy, publishing, profile_correct, profile_disown,
@@ -80,6 +80,7 @@ API = {
         GET /collections/*/exports/archive, POST /collections/*/lessons, POST /lessons/*/adopt,
         POST /lessons/*/roll-back, GET /collections/*/members, POST /collections/*/invitations,
         GET /collections/*/invitations, DELETE /invitations/*, DELETE /members/*/profile,
+        GET /collections/*/withheld-authors, POST /people/*/apart,
         PATCH /members/*, DELETE /members/*, GET /collections/*/author-doubts,
         GET /collections/*/author-changes, POST /people/*/merge, POST /people/*/split,
         POST /author-changes/*/undo, GET /collections/*/hierarchy, POST /collections/*/hierarchy""",
