@@ -28,7 +28,6 @@ TESTED = ("semeval2010", "krapivin", "inspec")
 FRENCH = ("wikinews_fr", "taln_fr")
 NEVER_TRAINED_ON = ("citeulike180", "wiki20")
 EVERY_SPLIT = ("train", "dev", "test", None)
-LEFT_OUT_TESTED = 250
 SCORE_BANDS = (0, 0.1, 0.2, 0.4, 0.6, 0.8, 1)
 HEADER = ("corpus", "documents", "method", "F1@5", "F1@10", "F1@15")
 Prediction = dict[str, Any]
@@ -72,13 +71,21 @@ def shipped() -> Iterator[Row]:
 
 
 def left_out(most: int) -> Iterator[Row]:
-    """Neither the network nor the statistics see the corpus. The tagger has read its text."""
+    """Neither the network nor the statistics see the corpus. The tagger has read its train split.
+
+    A corpus is scored on its whole test split, or on all of it if it has none.
+    """
+    import torch
+
     from extraction.ranker.training.model import train_model
 
+    torch.set_num_threads(1)  # Both as when the shipped model is trained.
+    torch.set_flush_denormal(True)
     corpora = {name: read_corpus(FOLDER, name) for name in CORPORA}
     for name in CORPORA:
         others = {other: corpora[other][:most] for other in CORPORA if other != name}
-        model, records, found = train_model(others, seed=0), corpora[name][:LEFT_OUT_TESTED], []
+        records = read_corpus(FOLDER, name, ["test"]) or corpora[name]
+        model, found = train_model(others, seed=0), []
         for record in records:
             document = Document(record, "en")
             keyphrases = list_keyphrases(document, model.score(document).scores, Settings())
