@@ -1,6 +1,7 @@
 import io
 import json
 import textwrap
+import unicodedata
 from difflib import SequenceMatcher
 
 import pytest
@@ -117,15 +118,29 @@ def test_a_damaged_pdf_says_so():
         next(parse(paper()[:300]))
 
 
+def alike(found, truth):
+    found, truth = (unicodedata.normalize("NFKC", text).lower().split() for text in (found, truth))
+    return SequenceMatcher(None, found, truth, False).ratio()
+
+
+def read_with_truth(folder):
+    truths = [json.loads(line) for line in (folder / "truth.jsonl").read_text().splitlines()]
+    return [(read_one("a.pdf", (folder / truth["file"]).read_bytes()), truth) for truth in truths]
+
+
 @needs_data
 def test_real_papers_give_their_titles_authors_and_abstracts():
-    def alike(found, truth):
-        return SequenceMatcher(None, found.lower().split(), truth.lower().split(), False).ratio()
-
-    folder = DATA / "uploads" / "pdfs"
-    truths = [json.loads(line) for line in (folder / "truth.jsonl").read_text().splitlines()]
-    pairs = [(next(parse((folder / truth["file"]).read_bytes())), truth) for truth in truths]
-    assert all(alike(found["title"], truth["title"]) > 0.8 for found, truth in pairs)
-    assert all(len(found["authors"]) == len(truth["authors"]) for found, truth in pairs)
+    pairs = read_with_truth(DATA / "uploads" / "pdfs")
+    assert all(alike(found.title, truth["title"]) > 0.8 for found, truth in pairs)
+    assert all(len(found.authors) == len(truth["authors"]) for found, truth in pairs)
     # The two ReScience papers print a different abstract from the one in their catalogue entry.
-    assert sum(alike(found["abstract"], truth["abstract"]) > 0.9 for found, truth in pairs) >= 9
+    assert sum(alike(found.abstract, truth["abstract"]) > 0.9 for found, truth in pairs) >= 9
+
+
+@needs_data
+def test_real_journal_papers_give_what_their_publishers_list():
+    for found, truth in read_with_truth(DATA / "publisher_pdfs"):
+        assert (found.title, names(found)) == (truth["title"], truth["authors"])
+        assert alike(found.abstract, truth["abstract"]) > 0.97
+        # F1000Research prints no keywords, and has none in the file's metadata.
+        assert found.keyphrases == ([] if "f1000" in truth["file"] else truth["keyphrases"])

@@ -20,10 +20,11 @@ def read(source: Source) -> Rows:
 
 
 def parse(content: bytes) -> Iterator[dict[str, Any]]:
+    from corpus.readers.papers.metadata import read_metadata
     from corpus.readers.papers.paper import assemble
 
     with _open(content) as document:
-        yield assemble(_pages(document), document.get_metadata_dict())
+        yield assemble(_pages(document), read_metadata(document.get_metadata_dict(), content))
 
 
 def _pages(document: Any) -> list:

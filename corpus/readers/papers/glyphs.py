@@ -8,12 +8,14 @@ import pypdfium2.raw as raw
 
 MARK = "\u2063"
 """Stands for a raised footnote mark, which parts two names even where no comma does."""
+GAP = "\u2003"
+"""Stands for a wide space or a symbol with no character, either of which may part a list."""
 LIGATURES, MATHS_ALPHABETS = range(0xFB00, 0xFB07), range(0x1D400, 0x1D800)
 PLAIN = {code: unicodedata.normalize("NFKC", chr(code)) for code in (*LIGATURES, *MATHS_ALPHABETS)}
 COMBINING = "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u030a\u0327\u030b"
 ACCENTS = dict(zip("´`¨ˆ˜ˇ˘˚¸˝", COMBINING, strict=True))
 FARTHEST_ACCENT = 90
-INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\ufffd-\uffff]")
+INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\ue000-\uf8ff\ufffd-\uffff]")
 
 
 def characters_of(text: pdfium.PdfTextPage) -> str:
@@ -24,7 +26,16 @@ def characters_of(text: pdfium.PdfTextPage) -> str:
         if character in ACCENTS and (place := _letter_under(text, characters, index)) is not None:
             letter = characters[place].replace("ı", "i") + ACCENTS[character]
             characters[place], characters[index] = unicodedata.normalize("NFC", letter)[0], "\0"
+            _close_up(text, characters, place)
     return "".join(characters).replace("\ufffe", "\x02")
+
+
+def _close_up(text: pdfium.PdfTextPage, characters: list[str], letter: int) -> None:
+    """PDFium takes the step back from an accent for a space, as in "M éxico"."""
+    if letter > 1 and characters[letter - 1] == " " and characters[letter - 2].isalpha():
+        left, _, right, _ = text.get_charbox(letter, loose=True)
+        if abs(left - text.get_charbox(letter - 2, loose=True)[2]) < (right - left) / 4:
+            characters[letter - 1] = "\0"
 
 
 def _letter_under(text: pdfium.PdfTextPage, characters: list[str], accent: int) -> int | None:
@@ -41,4 +52,6 @@ def _letter_under(text: pdfium.PdfTextPage, characters: list[str], accent: int) 
 def readable(text: str) -> str:
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
     text = re.sub(r"[\x02\xad]\s*$|[\u2010\u2011]", "-", text).translate(PLAIN)
-    return " ".join(INVISIBLE.sub("", text).split())
+    text = unicodedata.normalize("NFC", text)
+    stretches = (" ".join(stretch.split()) for stretch in INVISIBLE.sub("", text).split(GAP))
+    return GAP.join(filter(None, stretches)) + GAP * text.endswith(GAP)

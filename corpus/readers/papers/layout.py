@@ -8,6 +8,7 @@ from corpus.readers.papers.lines import Line, Page
 
 MARGIN = 0.1
 PAGE_NUMBER = re.compile(r"(?i)[-–\s]*(?:page\s*)?\d{1,5}(?:\s*(?:/|of)\s*\d+)?[-–\s]*")
+PAGE_TURN = re.compile(r"(?i)\(continued(?: on next page| from previous page)?\)")
 SAME_HEIGHT = 4
 
 
@@ -21,16 +22,19 @@ def furniture(pages: list[Page]) -> set[Line]:
     least = 2 if len(pages) < 8 else 3
     recurring = {x for x in marginal if len(seen[_wording(x), round(x.baseline)]) >= least}
     numbers = {line for line in marginal if PAGE_NUMBER.fullmatch(line.text)}
-    return recurring.union(numbers, *map(_line_numbers, pages))
+    turns = {line for page in pages for line in page.lines if PAGE_TURN.fullmatch(line.text)}
+    return recurring.union(numbers, turns, *map(_line_numbers, pages))
 
 
 def _line_numbers(page: Page) -> list[Line]:
-    """A manuscript's, which count upwards in a margin."""
+    """A manuscript's, which count upwards in a side margin, or a page number that is set there."""
     words = [line for line in page.lines if not line.text.isdecimal()]
     left = min((line.left for line in words), default=0)
     right = max((line.right for line in words), default=page.width)
     outside = [x for x in page.lines if x.text.isdecimal() and (x.right < left or x.left > right)]
-    return outside if len(outside) > 4 else []
+    edge = MARGIN * page.width
+    at_edge = [x for x in outside if x.right < edge or x.left > page.width - edge]
+    return outside if len(outside) > 4 else at_edge
 
 
 def _in_margins(page: Page) -> list[Line]:

@@ -3,20 +3,28 @@
 import ctypes
 import math
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
+from typing import TypeVar
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from corpus.readers.papers.glyphs import MARK, characters_of, readable
+from corpus.readers.papers.glyphs import GAP, MARK, characters_of, readable
 
+T = TypeVar("T")
 WORD = re.compile(r"[^\s\x02]+\x02?")
 """PDFium writes U+0002, and no line break, for a hyphen that ends a line."""
-BOLD = re.compile(rb"bold|black|heavy|demi|medi|cmbx|sfbx|[.-]bd?(?:\+|$)", re.IGNORECASE)
-FOOTNOTE_MARK = re.compile(r"(?:[\d,*∗†‡§¶⋆★?)]|[a-z](?![a-z]))+")
+BOLD = re.compile(r"bold|black|heavy|demi|medi|cmbx|sfbx|[.-]b[di]?(?:\+|$)", re.IGNORECASE)
+FOOTNOTE_MARK = re.compile(r"(?:[\d,;*∗⁎†‡§¶#⋆★☆?)]|(?<=\d)[–-](?=\d)|[a-z](?![a-z]))+")
+BEFORE_EXPONENT = re.compile(r"(?:(?<![\w.,])10|(?<![^\W\d])(?:[kcdmnμµ]?m|ft|[rRχI]))$")
+ELEMENT = re.compile(r"[A-Z][a-z]?\b(?!\.? ?[A-Z][a-z.])")
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+FEWEST_NUMBERED_LINES = 20
+SPACED_HEADINGS = {"abstract", "summary", "keywords", "articleinfo", "introduction", "references"}
+"""Elsevier and Wiley, among others, set these letter by letter."""
 
 
 @dataclass(frozen=True)
@@ -29,9 +37,22 @@ class Line:
     right: float
     baseline: float
     size: float
-    bold: bool
+    font: str
     sizes: frozenset[float] = frozenset()
     """All that stand on its baseline: code and formulas are often set a little off the text's."""
+    fonts: frozenset[str] = frozenset()
+
+    @property
+    def bold(self) -> bool:
+        return _is_bold(self.font)
+
+    def overlaps(self, other: "Line") -> bool:
+        """Whether one could stand under the other."""
+        return self.left < other.right and other.left < self.right
+
+    def step_to(self, other: "Line") -> float:
+        """How far down the other's baseline is, in sizes of type."""
+        return (other.baseline - self.baseline) / max(self.size, other.size)
 
 
 @dataclass(frozen=True)
@@ -43,23 +64,54 @@ class Page:
 
 def read_page(page: pdfium.PdfPage, number: int) -> Page:
     left, bottom, right, top = page.get_bbox()
-    words = list(_words(page.get_textpage(), number, left, top))
-    lines = [line for line in map(_join, _group(words)) if line.text.strip(MARK)]
+    words = _unnumbered(list(_words(page.get_textpage(), number, left, top)))
+    lines = [line for line in map(_join, _group(words)) if line.text.strip(MARK + GAP)]
     return Page(right - left, top - bottom, lines)
 
 
+def _unnumbered(words: list[Line]) -> list[Line]:
+    """A manuscript's line numbers stand so close to its lines that they would join them."""
+    left = min((word.left for word in words if not word.text.strip().isdecimal()), default=0)
+    numbers = [word for word in words if word.right < left]
+    values = sorted(int(word.text[:9]) for word in numbers if word.text.strip().isdecimal())
+    counted = [after for before, after in pairwise(values) if after == before + 1]
+    # A table of weeks counts too, but not as far.
+    if len(counted) < 3 or max(counted) < FEWEST_NUMBERED_LINES:
+        return words
+    return [word for word in words if word.right >= left]
+
+
 def commonest_size(lines: Iterable[Line]) -> float:
-    sizes: Counter[float] = Counter()
-    for line in lines:
-        sizes[line.size] += len(line.text)
-    return sizes.most_common(1)[0][0]
+    return _commonest((line.size, line) for line in lines)
+
+
+def commonest_font(lines: Iterable[Line]) -> str:
+    return _commonest((line.font, line) for line in lines)
+
+
+def _commonest(pairs: Iterable[tuple[T, Line]]) -> T:
+    letters: dict[T, int] = {}
+    for value, line in pairs:
+        letters[value] = letters.get(value, 0) + len(line.text)
+    return max(letters, key=letters.__getitem__)
+
+
+def line_under(line: Line, lines: Iterable[Line]) -> Line | None:
+    under = (x for x in lines if x.page == line.page and line.step_to(x) > 0.5 and line.overlaps(x))
+    return min(under, key=lambda x: (round(x.baseline), x.left), default=None)
+
+
+def line_after(line: Line, lines: Iterable[Line]) -> Line | None:
+    """The nearest on its right."""
+    level = (x for x in lines if x.page == line.page and abs(line.step_to(x)) < 0.5)
+    return min((x for x in level if x.left > line.left), key=lambda x: x.left, default=None)
 
 
 def _words(text: pdfium.PdfTextPage, page: int, left: float, top: float) -> Iterator[Line]:
     for word in WORD.finditer(characters_of(text)):
         for start, end in _runs(text, word.start(), word.end()):
             size = _size(text, start)
-            if not size or not word[0].strip("\0"):
+            if not size or (word[0] == "\0" and raw.FPDFText_GetUnicode(text, start)):
                 continue
             x, y = ctypes.c_double(), ctypes.c_double()
             raw.FPDFText_GetCharOrigin(text, start, x, y)
@@ -72,7 +124,7 @@ def _words(text: pdfium.PdfTextPage, page: int, left: float, top: float) -> Iter
                 right - left,
                 top - y.value,
                 size,
-                _bold(text, start),
+                _font(text, start),
             )
 
 
@@ -94,10 +146,16 @@ def _size(text: pdfium.PdfTextPage, index: int) -> float:
     return round(abs(raw.FPDFText_GetFontSize(text, index)) * scale, 1)
 
 
-def _bold(text: pdfium.PdfTextPage, index: int) -> bool:
+def _font(text: pdfium.PdfTextPage, index: int) -> str:
+    """Without the six letters that name a subset of it."""
     name = ctypes.create_string_buffer(128)
     raw.FPDFText_GetFontInfo(text, index, name, len(name), None)
-    return bool(BOLD.search(name.value))
+    return re.sub(r"^[A-Z]{6}\+", "", name.value.decode("latin-1"))
+
+
+@lru_cache(maxsize=256)
+def _is_bold(font: str) -> bool:
+    return bool(BOLD.search(font))
 
 
 def _group(words: list[Line]) -> Iterator[list[Line]]:
@@ -121,12 +179,43 @@ def _join(words: list[Line]) -> Line:
     if "".join(word.text for word in words).isupper():
         # Small capitals start each word with a larger letter, which has the line's true size.
         size = max(other for other in sizes if other < 1.4 * size)
-    text = "".join(MARK if _is_mark(word, baseline, size) else word.text for word in words)
-    bold = 2 * sum(len(word.text) for word in words if word.bold) > len(text)
+    text = readable("".join(_spellings(words, baseline, size)))
     left, right = words[0].left, words[-1].right
-    return Line(readable(text), words[0].page, left, right, baseline, size, bold, sizes)
+    if (squeezed := "".join(text.split())).lower().rstrip(":") in SPACED_HEADINGS:
+        spaced = right - left > 0.65 * size * len(squeezed)
+        text = squeezed.capitalize() if squeezed.islower() and spaced else squeezed
+    fonts = frozenset(word.font for word in words if word.size == size)
+    return Line(
+        text, words[0].page, left, right, baseline, size, commonest_font(words), sizes, fonts
+    )
+
+
+def _spellings(words: list[Line], baseline: float, size: float) -> Iterator[str]:
+    gaps = [0, *(after.left - before.right for before, after in pairwise(words)), 0]
+    usual = min((gap for gap in gaps if gap > 0.1 * size), default=0)
+    for place, word in enumerate(words):
+        if gaps[place] > max(0.8 * size, 2.5 * usual):
+            yield GAP
+        if word.text.endswith(" ") and len(word.text) == 2 and not readable(word.text):
+            yield GAP if gaps[place] > 0.1 * size else " "
+        elif not _is_mark(word, baseline, size):
+            yield word.text
+        elif _is_superscript(words, place):
+            apart = gaps[place + 1] > 0.15 * size
+            yield word.text.strip().translate(SUPERSCRIPTS) + " " * apart
+        else:
+            yield MARK
 
 
 def _is_mark(word: Line, baseline: float, size: float) -> bool:
     raised = word.size < 0.85 * size and baseline - word.baseline > 0.2 * size
     return raised and bool(FOOTNOTE_MARK.fullmatch(readable(word.text)))
+
+
+def _is_superscript(words: list[Line], place: int) -> bool:
+    """A raised number is part of the text in "10⁹", "m²" and "¹³C"."""
+    if not place or not words[place].text.strip().isdecimal():
+        return False
+    before, after = words[place - 1].text, "".join(word.text for word in words[place + 1 :][:3])
+    isotope = before.endswith(" ") and words[place].text.isdecimal() and ELEMENT.match(after)
+    return bool(isotope or BEFORE_EXPONENT.search(before))
