@@ -365,9 +365,18 @@ def test_a_byline_gives_just_the_names(printed, expected):
 @pytest.mark.parametrize(
     ("printed", "expected"),
     [
-        ("Keywords:<br/>Senna Mill.<br/>Wear – cost<br/>Free will<br/>Tides", "Senna Mill|Wear – cost|Free will|Tides"),
-        ("Keywords: tides; 2,3-butanediol;<br/>salt water<br/>JEL: Q42", "tides|2,3-butanediol|salt water"),
-        ("Key words: tides — stars: rotation — wear, adhesive", "tides|stars: rotation|wear, adhesive"),
+        (
+            "Keywords:<br/>Senna Mill.<br/>Wear – cost<br/>Free will<br/>Tides",
+            "Senna Mill|Wear – cost|Free will|Tides",
+        ),
+        (
+            "Keywords: tides; 2,3-butanediol;<br/>salt water<br/>JEL: Q42",
+            "tides|2,3-butanediol|salt water",
+        ),
+        (
+            "Key words: tides — stars: rotation — wear, adhesive",
+            "tides|stars: rotation|wear, adhesive",
+        ),
         ("Keywords Tides . Salt<br/>water . Wear", "Tides|Salt water|Wear"),
         ("KEYWORDS tidal power&nbsp;&nbsp;&nbsp;&nbsp;&nbsp;salt water", "tidal power|salt water"),
         ("Keywords: Tides / Salt water / TCP/IP", "Tides|Salt water|TCP/IP"),
@@ -391,7 +400,9 @@ def test_an_abstract_goes_on_after_a_page_turn_and_stops_at_the_bodys_background
     sheet = Sheet().put(TITLE, 16, BOLD).put("Abstract", 10, BOLD).put(first).put(second)
     sheet.put("(Continued on next page)").turn().put("(Continued from previous page)")
     record = sheet.put(rest[0]).put(rest[1]).put(f"Background<br/>{PROSE}").read()
-    assert record.abstract.split("\n\n") == [f"{heading}: {text}" for heading, text in PARTS.items()]
+    assert record.abstract.split("\n\n") == [
+        f"{heading}: {text}" for heading, text in PARTS.items()
+    ]
     assert record.body.startswith(f"Background {PROSE}")
 
 

@@ -20,7 +20,8 @@ SUMMARY = re.compile(r"(?i)summary|synopsis")
 _PART = (
     r"(?:background|context|introduction|importance|rationale|motivation|(?:study )?objectives?"
     r"|aims?|purpose|(?:study )?design|setting|participants|patients|materials?|methods?"
-    r"|methodology|interventions?|exposures?|main outcomes?|(?:key |main |principal )?(?:results?|findings)"
+    r"|methodology|interventions?|exposures?|main outcomes?"
+    r"|(?:key |main |principal )?(?:results?|findings)"
     r"|discussion|(?:main )?conclusions?|interpretation|significance|implications|originality"
     r"|(?:clinical )?trial registration|funding|availability|level of evidence|case \w+"
     r"|objetivos?|métodos?|resultados|conclus\w+)"
@@ -165,7 +166,10 @@ class Opening:
         below = (
             p
             for p in self._on_page(paragraph)
-            if (last.step_to(p.first) > 0.5 or (last.step_to(p.first) > -0.5 and last.right <= p.first.left < paragraph.right))
+            if (
+                last.step_to(p.first) > 0.5
+                or (last.step_to(p.first) > -0.5 and last.right <= p.first.left < paragraph.right)
+            )
             and p.overlaps(paragraph)
             and sum(map(str.isalpha, p.first.text)) + len(p.lines) > 3
         )

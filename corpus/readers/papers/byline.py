@@ -173,7 +173,9 @@ def find_byline(
     if not (first := min(candidates, key=distance, default=None)):
         return []
     # A subtitle may be spelt like a name, but has no footnote mark.
-    marked = [x for x in candidates if MARK in x.text and 0 < first.step_to(x) < 6 and x.overlaps(first)]
+    marked = [
+        x for x in candidates if MARK in x.text and 0 < first.step_to(x) < 6 and x.overlaps(first)
+    ]
     if marked and MARK not in first.text and not _set_like(marked[0], first):
         first = marked[0]
     alike = [line for line in lines if _set_like(line, first) and first.step_to(line) > -0.5]

@@ -121,7 +121,10 @@ def _phrases(
 
 def _with_semicolons(listing: str, block: list[Line]) -> str:
     commas = listing.count(",")
-    counts = {separator: len(separator.findall(listing)) for separator in (DOTS, DASHES, FULL_STOPS, SPACES)}
+    counts = {
+        separator: len(separator.findall(listing))
+        for separator in (DOTS, DASHES, FULL_STOPS, SPACES)
+    }
     if listing.count("\n") > max(0, 2 * max(commas, *counts.values()) - 1):
         return _one_a_line(listing.split("\n"), block)
     for separator, least in ((DOTS, 0), (DASHES, commas / 2), (FULL_STOPS, commas / 2)):
