@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from corpus.people.names.spelling import dotted, folded_words, parse_name, written_parts
+from corpus.readers.authors import PARTICLES
 from corpus.readers.record import Record
 from corpus.writers.names import distinct_namer
 
@@ -23,10 +25,49 @@ def _latex(text: str) -> str:
     return _LIGATURE.sub("{}", _one_line(text).translate(_LATEX))
 
 
-def _person(name: str) -> str:
-    """Braces keep "Food and Drug Administration" one author."""
-    is_plain = " and " not in f" {_one_line(name).lower()} " and name.count(",") < 3
-    return _latex(name) if is_plain else f"{{{_latex(name)}}}"
+def _parts(name: str) -> tuple[str, str, str]:
+    """The family name, the given names and the suffix. "AB" would be read as one name."""
+    given, family, suffixes = written_parts(name)
+    while (
+        len(given) > 1
+        and given[-1].istitle()
+        and given[-1].lower() in PARTICLES
+        and "," not in name
+    ):
+        family = [given.pop(), *family]
+    if parse_name(name).is_initials:
+        given = [dotted(word) if word.isupper() else word for word in given]
+    return " ".join(family) or _one_line(name), " ".join(given), " ".join(suffixes)
+
+
+def with_whole_family_name(name: str, sort_name: str) -> str:
+    """ "García Márquez, Gabriel", if the person's other spellings have shown where to sort it."""
+    given, family, suffixes = written_parts(name)
+    sorted_by = sort_name.partition("  ")[0].split()
+    for start in range(1, len(given)) if "," not in name else ():
+        if folded_words(" ".join(given[start:] + family)) == sorted_by:
+            parts = given[start:] + family, given[:start], suffixes
+            return ", ".join(" ".join(part) for part in parts if part)
+    return name
+
+
+def _bibtex_name(name: str) -> str:
+    """Braces keep "Food and Drug Administration" one author, with no given name."""
+    family, given, suffix = map(_latex, _parts(name))
+    whole = " ".join(filter(None, (family, suffix)))
+    if not given:
+        return f"{{{whole}}}" if re.search(r"[ ,]|^(?:and|others)$", whole) else whole
+    inverted = ", ".join(filter(None, (family, suffix, given)))
+    return re.sub(r"(?i)(?<!\S)and(?![^\s,])", r"{\g<0>}", inverted)
+
+
+def _ris_name(name: str) -> str:
+    """A comma at the end keeps EndNote from taking an organisation's last word for a surname."""
+    family, given, suffix = _parts(name)
+    if given:
+        return ", ".join(filter(None, (family, given, suffix)))
+    whole = " ".join(filter(None, (family, suffix)))
+    return f"{whole}," if " " in whole else whole
 
 
 def _keywords(phrases: list[str]) -> str:
@@ -41,7 +82,7 @@ def bibtex_entries(records: Iterable[Record]) -> Iterator[str]:
     for record in records:
         fields = {
             "title": _latex(record.title),
-            "author": " and ".join(_person(author.name) for author in record.authors),
+            "author": " and ".join(_bibtex_name(author.name) for author in record.authors),
             "year": record.year,
             # Styles read this field verbatim.
             "doi": re.sub(r"[{}\\\s]", "", record.doi),
@@ -56,7 +97,7 @@ def ris_entries(records: Iterable[Record]) -> Iterator[str]:
     for record in records:
         fields = [
             *(("TY", "GEN"), ("ID", record.id), ("TI", record.title)),
-            *(("AU", author.name) for author in record.authors),
+            *(("AU", _ris_name(author.name)) for author in record.authors),
             *(("PY", record.year), ("DO", record.doi), ("AB", record.abstract)),
             *(("KW", phrase) for phrase in record.keyphrases),
         ]

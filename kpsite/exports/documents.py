@@ -7,10 +7,10 @@ from django.http import HttpRequest, StreamingHttpResponse
 from corpus.access import access_of
 from corpus.batches import in_batches
 from corpus.errors import InputError
-from corpus.models import Document
+from corpus.models import Authorship, Document
 from corpus.readers.record import Author, Record
 from corpus.views.downloads import download
-from corpus.writers.references import bibtex_entries, ris_entries
+from corpus.writers.references import bibtex_entries, ris_entries, with_whole_family_name
 from extraction.views.documents import visible_results
 from groups.store.scope import as_id
 from kpsite.exports.batches import ROWS_A_QUERY, ids_of
@@ -41,17 +41,28 @@ def chosen_keywords(request: HttpRequest, choice: str) -> Keywords:
     return lambda ids: phrases
 
 
+def _sort_names(ids: Sequence[int]) -> dict[tuple[int, str], str]:
+    """By document and spelling."""
+    authorships = Authorship.objects.filter(document__in=ids)
+    rows = authorships.values_list("document", "name", "person__sort_name")
+    return {(document, name): sort_name for document, name, sort_name in rows}
+
+
 def references(ids: list[int], keywords: Keywords) -> Iterator[Record]:
     names = "pk", "external_id", "title", "label", "abstract", "authors", "year", "doi"
     for some in in_batches(ids, ROWS_A_QUERY):
         phrases = keywords(some)
+        sort_names = _sort_names(some)
         rows = Document.objects.filter(pk__in=some).order_by("pk").values_list(*names)
         for pk, external_id, title, label, abstract, authors, year, doi in rows:
             yield Record(
                 id=external_id or str(pk),
                 title=title or label,
                 abstract=abstract,
-                authors=[Author(**author) for author in authors],
+                authors=[
+                    Author(with_whole_family_name(name, sort_names.get((pk, name), "")))
+                    for name in (author["name"] for author in authors)
+                ],
                 year=year,
                 doi=doi,
                 keyphrases=phrases.get(pk, []),

@@ -13,7 +13,7 @@ from corpus.readers.source import Source
 from evaluation.metrics.matching import Answer, Gold
 from evaluation.predictions import read_predictions
 from tests.annotation.helpers import frozen_gold
-from tests.factories import make_document
+from tests.factories import make_document, run_jobs
 from tests.worked_collection import add_member_campaign
 
 
@@ -89,6 +89,14 @@ def test_no_file_shows_an_annotator_the_labels_of_their_items(world, get, annota
     for user, count in ((viewer, 16), (annotator, 12)):
         assert get("documents", user, format="ris", keywords="supplied").count(b"KW  -") == count
     get("gold", annotator, 403, source=f"version:{world.version.pk}")
+
+
+def test_a_double_surname_is_exported_whole_if_another_paper_shows_it(collection, get):
+    for title, name in (("Tides", "Ana García Soto"), ("Waves", "García Soto, Ana")):
+        make_document(collection, title, authors=[name], keyphrases=["seas"])
+    run_jobs()
+    bibtex = get("documents", format="bib", keywords="supplied").decode()
+    assert bibtex.count("author = {García Soto, Ana}") == 2
 
 
 def test_profiles_hold_corrections_and_their_pages_offer_each_format(world, get, viewer, client_of):

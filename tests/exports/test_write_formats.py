@@ -1,11 +1,16 @@
 import io
 import json
+from dataclasses import replace
 from zipfile import ZipFile
 
+import bibtexparser
+import pytest
+from bibtexparser.middlewares import SeparateCoAuthors, SplitNameParts
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
+from corpus.people.names.spelling import spelling_key
 from corpus.readers.files import read_files
 from corpus.readers.record import Author, Record
 from corpus.readers.source import Source
@@ -90,6 +95,50 @@ def test_references_read_back_as_they_were():
             assert after.abstract == " ".join(before.abstract.split())
             for field in ("title", "authors", "year", "doi", "keyphrases"):
                 assert getattr(after, field) == getattr(before, field), name
+
+
+SPELLINGS = [
+    ("Doe A.B.", "Doe", "A. B.", ""),
+    ("Doe AB", "Doe", "A. B.", ""),
+    ("Doe, A.-B.", "Doe", "A.-B.", ""),
+    ("A.B. Doe", "Doe", "A. B.", ""),
+    ("Ann B. Doe", "Doe", "Ann B.", ""),
+    ("Okoro S Jr", "Okoro", "S.", "Jr"),
+    ("Sam Okoro III", "Okoro", "Sam", "III"),
+    ("Okoro, Sam, Jr.", "Okoro", "Sam", "Jr."),
+    ("de la Vega AB", "de la Vega", "A. B.", ""),
+    ("Ana de la Vega", "de la Vega", "Ana", ""),
+    ("Roberta Di Maggio", "Di Maggio", "Roberta", ""),
+    ("García Márquez G", "García Márquez", "G.", ""),
+    ("García Márquez, Gabriel José", "García Márquez", "Gabriel José", ""),
+    ("Иванов И.И.", "Иванов", "И. И.", ""),
+    ("Wei Chen 0001", "Chen", "Wei", "0001"),
+    ("王小明", "王小明", "", ""),
+    ("World Health Organization", "World Health Organization", "", ""),
+    ("Ministry of Health, Labour and Welfare", "Ministry of Health, Labour and Welfare", "", ""),
+]
+
+
+@pytest.mark.parametrize(("name", "family", "first", "suffix"), SPELLINGS)
+def test_every_spelling_of_a_name_keeps_its_surname(name, family, first, suffix):
+    records = [Record(id="a", title="Tides", authors=[Author(name), Author("Lee, Kim")])]
+    bibtex, ris = ("".join(write(records)) for write in (bibtex_entries, ris_entries))
+
+    library = bibtexparser.parse_string(
+        bibtex, append_middleware=[SeparateCoAuthors(), SplitNameParts()]
+    )
+    parts, _ = library.entries[0]["author"]
+    assert " ".join(parts.von + parts.last).strip("{}") == family
+    assert (" ".join(parts.first), " ".join(parts.jr)) == (first, suffix)
+    assert f"AU  - {', '.join(filter(None, (family, first, suffix)))}" in ris
+
+    for file, text in (("a.bib", bibtex), ("a.ris", ris)):
+        (record,) = read_files([Source(file, text.encode())])
+        assert [spelling_key(each.name) for each in record.authors] == [
+            spelling_key(name),
+            "kim lee",
+        ]
+        assert "".join(bibtex_entries([replace(record, id="a")])) == bibtex
 
 
 def test_bio_tags_mark_every_occurrence_and_prefer_the_longer():
