@@ -1,12 +1,14 @@
 """One model-written paper, set in the manner of each of several publishers."""
 
 import io
+import random
 
 import pytest
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Paragraph
 
+from corpus.readers.formats.pdf import parse
 from tests.corpus.reading import names, read_one
 
 TITLE = "Salt water wears the bearings of tidal turbines faster in cold northern seas"
@@ -482,3 +484,22 @@ def test_a_table_in_the_midst_of_the_references_stays_and_they_go():
     for text in (*CITATIONS, *table, *CITATIONS, *CITATIONS):
         sheet.put(text, 8)
     assert sheet.read().body.split() == " ".join([PROSE, *table, LATER]).split()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_jumble_of_a_papers_parts_is_read_and_its_text_is_kept(seed):
+    pieces = [TITLE, ABSTRACT, ADDRESS, LICENCE, byline(), *CITATIONS, *PARTS, ", ".join(KEYWORDS)]
+    pieces += ["Abstract", "Keywords", "Keywords:", "References", "Summary", "1. Introduction"]
+    pieces += ["*", "and", "1", "<super>1</super>", "Lee, K.", ",", "Kim Lee,", "-", "|", "By"]
+    draw = random.Random(seed)
+    for _ in range(60):
+        sheet = Sheet(title=draw.choice(["", TITLE]), author=draw.choice(["", ",", AUTHORS[0]]))
+        for _ in range(draw.randrange(12)):
+            if draw.random() < 0.3:
+                sheet.column(
+                    draw.choice([50, 200, 305]), draw.choice([110, 240]), draw.randrange(40, 500)
+                )
+            sheet.put(draw.choice(pieces), draw.choice([7, 10, 10, 16]), draw.choice([SANS, BOLD]))
+        sheet.turn().put(LATER).canvas.save()
+        fields = next(parse(sheet.file.getvalue()))
+        assert LATER in " ".join(f"{fields['abstract']} {fields['body']}".split())
