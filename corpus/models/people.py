@@ -43,6 +43,8 @@ class Person(models.Model):
     opted_out = models.BooleanField(default=False)
     # Opted out, or may be someone who did. So is everyone, until that has been looked into.
     withheld = models.BooleanField(default=True)
+    # Every spelling seen during an opt-out, one a line. Papers may go, and the name may change.
+    withheld_names = models.TextField(blank=True, default="")
     # The row stays after a merge, for its address and so that the merge can be undone.
     merged_into = models.ForeignKey(
         "self", models.SET_NULL, null=True, blank=True, related_name="absorbed"

@@ -64,6 +64,9 @@ def give_back(person_id: int, other_id: int, moves: Mapping[str, list[int]]) -> 
         person.update(opted_out=False)
     for label, field in movable().items():
         repoint(field, rows_of(field, person_id).filter(pk__in=moves.get(label, [])), other_id)
+    theirs = {name for row in other.values_list("name", "authorships__name") for name in row}
+    kept = set(person.get().withheld_names.splitlines()) - theirs
+    person.update(withheld_names="\n".join(sorted(kept)))
 
 
 def unreferenced(people: QuerySet[Person]) -> QuerySet[Person]:
