@@ -8,12 +8,18 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from corpus.people.names.mentions import widespread_families
-from corpus.people.names.spelling import folded_words, parse_name, without_particles, written_parts
-from corpus.people.names.variants import SHORTEST_SHORT_FORM, without_umlauts, words_agree
+from corpus.people.names.spelling import (
+    folded_words,
+    is_pinyin,
+    parse_name,
+    without_particles,
+    written_parts,
+)
+from corpus.people.names.variants import without_umlauts, words_agree
 from corpus.readers.authors import PARTICLES
 
 MOST_FAMILY_WORDS = 3
+SHORTEST_SHORT_FORM = 3
 NICKNAMES = {
     "andy": "andrew", "ben": "benjamin", "beth": "elizabeth", "bill": "william", "bob": "robert",
     "chuck": "charles", "dan": "daniel", "dave": "david", "dick": "richard", "ed": "edward",
@@ -49,10 +55,11 @@ class Reading(NamedTuple):
         return self._is_one_first_name(first, other_first) and _within(middle, other_middle)
 
     def _is_one_first_name(self, one: str, other: str) -> bool:
-        """Jun Li is seldom Junjie Li, but Mat Okoro may well be Matthew Okoro."""
+        """Ming Li is seldom Minghua Li, but Mat Okoro may well be Matthew Okoro."""
         short, long = sorted((one, other), key=len)
-        shortest = SHORTEST_SHORT_FORM - (self.family not in widespread_families())
-        return words_agree(short, long) or (len(short) >= shortest and long.startswith(short))
+        is_short_form = len(short) >= SHORTEST_SHORT_FORM and long.startswith(short)
+        is_chinese = is_pinyin(short) and is_pinyin(self.family)
+        return words_agree(short, long) or (is_short_form and not is_chinese)
 
 
 def _within(one: Sequence[str], other: Sequence[str]) -> bool:

@@ -130,6 +130,11 @@ def sort_key(name: str, spellings: Iterable[str] = ()) -> str:
     return f"{' '.join(words[start:])}  {' '.join(words[:start])}".strip()
 
 
+def is_pinyin(word: str) -> bool:
+    """Whether a folded word reads as a Chinese name of one or two syllables."""
+    return bool(_PINYIN.fullmatch(word))
+
+
 def without_particles(given: Sequence[str]) -> list[str]:
     """The first word stays, for "Di" and "Van" are given names too."""
     return [*given[:1], *(word for word in given[1:] if word not in PARTICLES)]
@@ -180,7 +185,7 @@ def _parts(text: str) -> tuple[list[str], list[str], list[str]]:
 
 def _is_short_family(word: str, beside: str) -> bool:
     """Beside Jun, "MA" is the family name Ma, but "Smith MA" is M. A. Smith."""
-    is_likely = len(word) > 2 or bool(_PINYIN.fullmatch(fold(beside)))
+    is_likely = len(word) > 2 or is_pinyin(fold(beside))
     return is_likely and word.lower() in SHORT_FAMILY_NAMES
 
 
