@@ -114,7 +114,7 @@ def test_only_a_manager_of_the_collection_may_merge(pair, curator, outsider, cli
     assert client_of(outsider).post(url, {"other": pair[1].pk}).status_code == 400
 
 
-@pytest.mark.parametrize("tab", ["manage", "namesakes", "all", "staff", "history"])
+@pytest.mark.parametrize("tab", ["manage", "namesakes", "withheld", "all", "staff", "history"])
 def test_no_page_asks_more_of_the_database_for_more_people(
     collection, pair, manager, client_of, django_assert_max_num_queries, tab
 ):

@@ -1,8 +1,10 @@
 """An opt-out is a promise of privacy, for every record that may be that person."""
 
 import re
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.urls import reverse
 
 from corpus.documents import add_records, delete_document
@@ -157,6 +159,18 @@ def test_a_backup_keeps_it(collection, cleared, tmp_path):
     Collection.objects.all().delete()
     restore_backup(path)
     assert public(Collection.objects.get()) == cleared
+
+
+def test_an_upgrade_shows_nobody_in_doubt_until_its_job_has_run(collection, katy):
+    add_paper(other := Collection.objects.create(name="Other"), "Bees", "Cy Orr", "Di Fox")
+    run_jobs()
+    Person.objects.filter(name="Di Fox").update(name="Di (di@example.org) Fox")
+    Person.objects.update(name_keys="", withheld=True, withheld_names="")
+    import_module("corpus.migrations.0005_withheld_people").show_those_in_no_doubt(apps, None)
+    assert (public(collection), public(other)) == ([], ["Cy Orr"])
+    catch_up()
+    run_jobs()
+    assert (public(collection), public(other)) == (["Ann Lee", "Bo Ray"], ["Cy Orr", "Di Fox"])
 
 
 def test_an_upgrade_takes_addresses_out_of_stored_names(collection):
