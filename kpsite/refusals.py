@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urljoin, urlsplit
 
+from django.conf import settings
 from django.core.exceptions import (
     PermissionDenied,
     RequestDataTooBig,
@@ -141,7 +142,8 @@ def came_from(request: HttpRequest) -> SplitResult | None:
         source = urlsplit(request.headers.get("Referer", ""))
     except ValueError:
         return None
-    is_ours = source.netloc == request.get_host() and re.match(r"/(?![/\\])", source.path)
+    hosts = {request.get_host(), urlsplit(settings.PUBLIC_URL).netloc} - {""}
+    is_ours = source.netloc in hosts and re.match(r"/(?![/\\])", source.path)
     return source._replace(scheme="", netloc="", fragment="") if is_ours else None
 
 

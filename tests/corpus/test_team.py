@@ -73,3 +73,16 @@ def test_team_shows_a_members_profile_and_unlinks_it(collection, manager, viewer
     client.post(url)
     assert viewer.memberships.get().person is None
     assert client_of(viewer).post(reverse("profile_opt_out", args=[ada.pk])).status_code == 403
+
+
+def test_inviting_to_a_profile_again_tells_of_the_first(
+    collection, manager, viewer, client_of, team
+):
+    ada = collection.people.create(name="Ada <Byron>")
+    client, url = client_of(manager), reverse("profile_invite", args=[ada.pk])
+    first = client.post(url, follow=True)
+    assert first.redirect_chain == [(team, 302)]
+    assert "Send this link to <strong>Ada &lt;Byron&gt;" in first.text
+    viewer.memberships.update(person=ada)
+    second = client.post(url, follow=True).text
+    assert "already linked to victor" in second and "1 earlier link to this profile" in second

@@ -112,6 +112,12 @@ def test_another_site_cannot_fill_in_a_form(here, manager, client_of, source):
     assert response.status_code == 403 and "Planted" not in response.text
 
 
+def test_the_page_is_found_behind_a_proxy_that_hides_the_host(here, viewer, client_of, settings):
+    settings.PUBLIC_URL = "http://phrases.example.org"
+    came_from = {"Referer": f"{settings.PUBLIC_URL}{here}jobs/"}
+    assert page_of(client_of(viewer).get(f"{here}members/", headers=came_from)) == f"{here}jobs/"
+
+
 def test_a_password_is_never_sent_back(db):
     sent, came_from = {"username": "vic", "password": "hush"}, "http://testserver/login/"
     response = Client(enforce_csrf_checks=True).post(
