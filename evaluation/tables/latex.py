@@ -77,7 +77,8 @@ def _breakable(text: str) -> str:
 
 
 def _room(columns: Sequence[Column], size: Type) -> float:
-    return size.line_width - sum(column.width + size.column_gap for column in columns)
+    gaps = size.column_gap * (len(columns) - 1)
+    return size.line_width - gaps - sum(column.width for column in columns)
 
 
 def _widened(columns: Sequence[Column], size: Type) -> list[Column]:
@@ -117,7 +118,7 @@ def _float(columns: Sequence[Column], size: Type, caption: str) -> list[str]:
         rf"\caption{{{_breakable(caption)}}}",
         *size.commands,
         r"\setbox0=\hbox{%",
-        rf"\begin{{tabular}}{{{sides}}}",
+        rf"\begin{{tabular}}{{@{{}}{sides}@{{}}}}",
         *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
         r"\end{tabular}}",
         r"% In a narrower column, \usepackage{graphicx} lets the table shrink to fit.",

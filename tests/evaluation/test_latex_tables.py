@@ -71,6 +71,12 @@ def test_every_kind_of_character_compiles(compiled):
     assert compiled(*tables).count("100.0") == len(tables)
 
 
+def test_the_usual_nine_measures_fit_in_one_table():
+    measures = [f"{measure}@{k}" for k in (5, 10, 15) for measure in ("P", "R", "F1")]
+    scores = Table("t", "Scores", "", ["Method", *measures], [[n, *[33.3] * 9] for n in NAMES])
+    assert as_latex(scores).count(r"\begin{table}") == 1
+
+
 def test_a_small_table_stays_plain():
     latex = as_latex(table(["Ranker", "TF-IDF"], ["F1@10"]))
     assert "Ranker & \\textbf{100.0} \\\\\nTF-IDF & 98.9 \\\\" in latex
