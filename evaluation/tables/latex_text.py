@@ -61,7 +61,7 @@ def _spelling(character: str) -> str | None:
         return _SPELT[character]
     if character.isascii():
         return character if character.isprintable() else None
-    base, *marks = unicodedata.normalize("NFKD", character)
+    base, *marks = list(unicodedata.normalize("NFKD", character))
     if marks and not all(map(unicodedata.combining, marks)):
         return None
     if base == character or not (spelling := _spelling(base)):

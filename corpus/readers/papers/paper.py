@@ -110,7 +110,8 @@ class Paper:
         abstract = self._abstract(title)
         text = self._text(abstract)
         taken = {*self._asides(abstract), *self.opening.keyword_lists}
-        taken |= {*abstract.paragraphs, abstract.heading} if abstract else set()
+        if abstract:
+            taken.update(abstract.paragraphs, filter(None, [abstract.heading]))
         rest = [p for p in self.paragraphs if p not in taken and p.first not in subtitle]
         body = running_text(without_references(rest, self.size), self.size)
         return {
