@@ -154,7 +154,7 @@ def nature():
     sheet.put(
         ABSTRACT.replace("cause.", "cause<super>1–3</super>."), 10, "Times-Bold", y=220, gap=20
     )
-    sheet.column(50, 240).put(PROSE).column(305, 240, 290).put(PROSE)
+    sheet.column(50, 240).put(f"<b>Fig. 1</b> {PROSE}").column(305, 240, 290).put(PROSE)
     return sheet.column(50, 495, 760).put(f"<super>1</super>{ADDRESS}", 7, SANS)
 
 
@@ -350,6 +350,7 @@ def plain(authors=None, abstract=ABSTRACT, **metadata):
         ("Kim Lee, M.B., B.S., Bo Wu, MClinRes, and Ana Vega, M.A.", "Kim Lee|Bo Wu|Ana Vega"),
         ("Kim LeeID<super>1</super>, M.D. Okoro<super>2</super>", "Kim Lee|M.D. Okoro"),
         ("LEE, K.J.; VEGA, A.", "LEE, K.J.|VEGA, A."),
+        ("I. Kim Lee", "I. Kim Lee"),
         ("KIM LEE AND BO WU", "KIM LEE|BO WU"),
         ("K.-J. Lee (Member, IEEE), Hassan al-Rashid", "K.-J. Lee|Hassan al-Rashid"),
         (

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from corpus.readers.keywords import LABEL
 from corpus.readers.outline import ABSTRACT, FIRST_SECTION, LONGEST_ABSTRACT
+from corpus.readers.papers.byline import INSTITUTION
 from corpus.readers.papers.imprint import is_notice
 from corpus.readers.papers.paragraphs import SAME_SIZE, SENTENCE_END, Paragraph, set_alike
 
@@ -19,8 +20,8 @@ HEADING = re.compile(
 SUMMARY = re.compile(r"(?i)summary|synopsis")
 _PART = (
     r"(?:background|context|introduction|importance|rationale|motivation|(?:study )?objectives?"
-    r"|aims?|purpose|(?:study )?design|setting|participants|patients|materials?|methods?"
-    r"|methodology|interventions?|exposures?|main outcomes?"
+    r"|aims?|purpose|(?:study )?design|setting|participants|subjects|patients|materials?"
+    r"|methods?|methodology|interventions?|exposures?|main outcomes?"
     r"|(?:key |main |principal )?(?:results?|findings)"
     r"|discussion|(?:main )?conclusions?|interpretation|significance|implications|originality"
     r"|(?:clinical )?trial registration|funding|availability|level of evidence|case \w+"
@@ -35,7 +36,7 @@ APPENDED_PART = re.compile(
     r"|availab"
 )
 AFTER_ABSTRACT = re.compile(
-    r"Subjects?\b[^.]*$|CCS C|Categories and Subject|General Terms|JEL|AMS|MSC|PACS|OCIS|Contents$"
+    r"Subjects? [^.]+$|CCS C|Categories and Subject|General Terms|JEL|AMS|MSC|PACS|OCIS|Contents$"
     r"|(?:\d{4} )?Mathematics Subject|(?i:abbreviations|author summary|editor|graphical abstract)"
 )
 TRANSLATED_TITLE = re.compile(r"^\((?:[^()]|\([^()]*\)){20,400}\)\.? (?=[^\W_a-z])")
@@ -108,10 +109,11 @@ class Opening:
         flow = self._flow(first)
         after = self._below(flow[-1]) or self._following(flow[-1])
         bounded = after and (after in self.keyword_lists or self.opens_body(after))
-        if self._is_set_apart(first, has_byline) or self._opens_parts(first, has_byline):
+        is_brief = len(flow) <= MOST_UNHEADED_PARAGRAPHS
+        if self._opens_parts(first, has_byline) or (bounded and is_brief):
             return Abstract(flow)
-        if bounded and len(flow) <= MOST_UNHEADED_PARAGRAPHS:
-            return Abstract(flow)
+        if self._is_set_apart(first, has_byline):
+            return Abstract(flow if bounded or is_brief else [first])
         # A letter's lead paragraph stands for its abstract.
         return Abstract([first]) if is_paper and not (above and self._is_section(above)) else None
 
@@ -136,8 +138,15 @@ class Opening:
         return any(LAST_PART.match(x.text) for p in self._flow(paragraph) for x in p.lines)
 
     def opens_body(self, paragraph: Paragraph) -> bool:
-        return paragraph.is_heading(self.body_size) and bool(
-            FIRST_SECTION.fullmatch(paragraph.text)
+        """ "I. Kim Lee" looks like a first section too, but has an address under it."""
+        if not (FIRST_SECTION.fullmatch(paragraph.text) and paragraph.is_heading(self.body_size)):
+            return False
+        below = self._below(paragraph)
+        return (
+            "introdu" in paragraph.text.lower()
+            or not below
+            or is_prose(below)
+            or not INSTITUTION.search(below.text)
         )
 
     def _is_section(self, paragraph: Paragraph) -> bool:
@@ -189,9 +198,8 @@ class Opening:
             if elsewhere and not is_notice(other.text):
                 if other.font == paragraph.font and set_alike(other.lines, paragraph.lines):
                     return other
-                if (other.is_heading(self.body_size) and PART.match(other.text)) or self.opens_body(
-                    other
-                ):
+                is_part = other.is_heading(self.body_size) and PART.match(other.text)
+                if is_part or self.opens_body(other):
                     return other
         return None
 
@@ -247,15 +255,14 @@ class Opening:
             return False
         if _is_structured(flow) and (part := RUN_IN_PART.match(paragraph.text)):
             return _is_next_part(flow, part[0].strip(" \n:.—–"))
-        so_far, width = Paragraph(lines), paragraph.right - paragraph.left
-        in_column = (
-            paragraph.lines[2:] and self.page_width / 2 < so_far.right - so_far.left > width / 0.6
-        )
-        is_heading = paragraph.first.bold > so_far.last.bold and paragraph.is_heading(
-            self.body_size
-        )
+        so_far = Paragraph(lines)
+        width, font = so_far.right - so_far.left, so_far.font
+        is_narrower = paragraph.lines[2:] and paragraph.right - paragraph.left < 0.6 * width
+        in_column = is_narrower and width > self.page_width / 2
+        turns_bold = paragraph.first.bold and not so_far.last.bold
+        is_heading = turns_bold and paragraph.is_heading(self.body_size)
         is_aside = is_notice(paragraph.text[:60]) and SENTENCE_END.search(so_far.text)
-        same_font = any(so_far.font in line.fonts for line in paragraph.lines)
+        same_font = 2 * sum(font in line.fonts for line in paragraph.lines) >= len(paragraph.lines)
         return same_font and not (in_column or is_heading or is_aside)
 
     def _is_closed(self, flow: list[Paragraph], below: Paragraph | None) -> bool:
