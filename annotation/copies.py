@@ -29,7 +29,7 @@ def lock(collection: Collection) -> None:
 
 def keep_texts(collection: Collection, items: QuerySet[Item]) -> dict[int, list[Paper]]:
     """Copies the texts that have no copy yet. Returns each item's papers, by the item's id."""
-    written = Papers.objects.filter(item__in=items.values("pk")).order_by("document")
+    written = Papers.objects.filter(item__in=items.values("pk"))
     rows = [
         *items.exclude(document=None).values_list("pk", "document", "document__digest"),
         *written.values_list("item", "document", "document__digest"),
@@ -46,7 +46,8 @@ def keep_texts(collection: Collection, items: QuerySet[Item]) -> dict[int, list[
         )
         FrozenText.objects.bulk_create(texts, ignore_conflicts=True)
     papers = defaultdict(list)
-    for item_id, pk, _ in rows:
+    # In the order in which a `Member` reads them.
+    for item_id, pk, _ in sorted(rows, key=lambda row: str(row[1])):
         papers[item_id].append(Paper(pk, digests[pk]))
     return papers
 

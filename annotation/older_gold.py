@@ -48,7 +48,7 @@ def _keep_texts(apps: Any, collection_id: int, entries: list[Any]) -> None:
     texts = {}
     for entry in entries:
         entry.papers = []
-        for pk in sorted(found.keys() & set(map(int, entry.texts))):
+        for pk in sorted(found.keys() & set(map(int, entry.texts)), key=str):
             digest = entry.texts[str(pk)].get("digest")
             # Failing that, the present text is the nearest, and reports say that it has changed.
             text = next((t for t in _forms_of(found[pk]) if t.digest == digest), found[pk])

@@ -80,7 +80,7 @@ class Opinions:
             by_annotator=self.by_annotator,
             suggested_by=self.suggested_by,
             member_number=item.member_number,
-            papers=[Paper(pk) for pk in sorted(texts)] if item.peers else None,
+            papers=[Paper(pk) for pk in sorted(texts, key=str)] if item.peers else None,
             split=self.split,
         )
 

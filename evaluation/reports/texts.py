@@ -104,11 +104,11 @@ class Texts:
         members = load_members(self.scope, (pk for pk, own in self._named.items() if own is None))
         named = {pk: own for pk, own in self.papers.items() if pk not in members}
         summaries = self._summaries({paper for own in named.values() for paper in own})
-        # By place, since ties follow the order of these names, and an archive renumbers documents.
-        return members | {
-            pk: Member(pk, {n: summaries[each] for n, each in enumerate(own) if each in summaries})
-            for pk, own in named.items()
-        }
+        for pk, own in named.items():
+            # By place, since ties follow the order of names, and an archive renumbers documents.
+            placed = ((f"{n:09}", paper) for n, paper in enumerate(own) if paper in summaries)
+            members[pk] = Member(pk, {name: summaries[paper] for name, paper in placed})
+        return members
 
     def _summaries(self, papers: set[Paper]) -> dict[Paper, Summary]:
         """Only a text that its document no longer has is analysed again."""
