@@ -80,7 +80,7 @@ TABLES = (
     ),
     Table("results", extraction.Result, {"provenance": Object, "keyphrases": Objects}),
     Table("groups", groups.Group, without=("themes", "recipe")),
-    Table("group_members", groups.GroupMember, kind_at="group__kind"),
+    Table("group_members", groups.GroupMember, kind_at="group__kind", added=("is_listed",)),
     Table("corrections", groups.Correction),
     Table(
         "hierarchy",
