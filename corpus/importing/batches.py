@@ -9,6 +9,7 @@ from corpus.readers.record import Author, Record, Refusal
 
 Item = Record | Refusal
 
+PLACE_FIELDS = ("id", "origin", "folder", "file", "line")
 MOST_RECORDS = 500
 MOST_CHARACTERS = 2_000_000
 
@@ -29,7 +30,7 @@ def record_batches(items: Iterable[Item]) -> Iterator[list[Item]]:
 def to_json(item: Item) -> dict[str, Any]:
     if isinstance(item, Refusal):
         return asdict(item)
-    return fields_of(item) | {"id": item.id, "file": item.file, "line": item.line}
+    return fields_of(item) | {name: getattr(item, name) for name in PLACE_FIELDS}
 
 
 def from_json(fields: dict[str, Any]) -> Item:

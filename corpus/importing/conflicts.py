@@ -2,16 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 from django.db import transaction
 
-from corpus.documents import new_document
 from corpus.errors import InputError
 from corpus.importing.batches import MOST_RECORDS, record_from_json
 from corpus.importing.fingerprints import save_imported
-from corpus.importing.matching import Candidates, spare_id
-from corpus.importing.merging import overwrite
+from corpus.importing.matching import spare_id, stored_candidates
+from corpus.importing.merging import first_copy, overwrite
 from corpus.importing.storing import locked_import
 from corpus.models import Document, Import, Outcome
 
@@ -30,12 +28,12 @@ def add_separately(import_id: int, note_ids: Sequence[int]) -> None:
     records = [
         record_from_json(fields) for fields in notes.values_list("record", flat=True) if fields
     ]
-    candidates = Candidates(report.collection, records, lock=False)
+    candidates = stored_candidates(report.collection, records)
     documents = []
     for record in records:
         match = candidates.match(record)
         if not match or match.conflict:
-            documents.append(new_document(report.collection, replace(record, id=spare_id(record))))
+            documents.append(first_copy(report.collection, record, spare_id(record)))
             candidates.add(documents[-1])
     save_imported(report.collection, documents)
     notes.delete()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from corpus.batches import in_batches
 from corpus.documents import save_documents
 from corpus.models import Collection, Document, Fingerprint
-from corpus.readers.likeness import content_key
+from corpus.readers.likeness import Keys, keys_of
 from corpus.readers.record import Author, Record
 
 DOCUMENTS_AT_ONCE = 100
@@ -36,10 +36,10 @@ def catch_up(collection: Collection) -> None:
 def _index(collection: Collection, documents: Sequence[Document]) -> None:
     fingerprints = [
         Fingerprint(
-            collection=collection, document=document, key=content_key(as_imported(document))
+            collection=collection, document=document, **keys_of(as_imported(document))._asdict()
         )
         for document in documents
     ]
     Fingerprint.objects.bulk_create(
-        fingerprints, update_conflicts=True, unique_fields=["document"], update_fields=["key"]
+        fingerprints, update_conflicts=True, unique_fields=["document"], update_fields=Keys._fields
     )

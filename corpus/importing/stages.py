@@ -1,28 +1,33 @@
 """An upload's way in: read by a worker, previewed, corrected if need be, and stored in batches."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
+from django.db.models import QuerySet
 
 from corpus.documents import IMPORT_JOB
 from corpus.errors import InputError
 from corpus.importing import conflicts
 from corpus.importing.batches import Item, from_json, record_batches, to_json
 from corpus.importing.fingerprints import catch_up
-from corpus.importing.preview import Preview, columns_of
+from corpus.importing.preview import Preview, keep_survey
+from corpus.importing.rehearsal import Rehearsal
 from corpus.importing.storing import locked_import, store_batch
 from corpus.importing.uploads import check_sizes, is_archive, keep_files, kept_files
 from corpus.jobs.control import cancel_job, start_job
 from corpus.jobs.steps import Step, StepFunction, report_progress
 from corpus.models import Collection, Import, Job, User
-from corpus.readers.columns import FIELDS, Choices
+from corpus.readers.choices import Choices, Columns, encoding_named
+from corpus.readers.columns import FIELDS
 from corpus.readers.files import read_files
 from corpus.readers.survey import Survey
 
 Stage = Import.Stage
+REMEMBERED_IMPORTS = 50
 
 
 def begin_import(
@@ -34,7 +39,9 @@ def begin_import(
             "That is a whole collection. Choose “Restore an archive” on the home page."
         )
     name = import_name([file.name or "" for file in files])
-    upload = collection.imports.create(name=name, created_by=user)
+    upload = collection.imports.create(
+        name=name, encoding=remembered_encoding(collection, name), created_by=user
+    )
     keep_files(upload, files)
     with transaction.atomic():
         _start(upload, Stage.READING, "Read", read_upload, user)
@@ -45,12 +52,38 @@ def import_name(files: Sequence[str]) -> str:
     return files[0][:170] + (f" and {len(files) - 1:,} more" if files[1:] else "")
 
 
+def remembered_columns(collection: Collection) -> list[tuple[list[str], Columns]]:
+    """The headings of each import whose columns somebody corrected and went ahead with."""
+    corrected = _confirmed(collection).exclude(choices={}).only("collection", "choices", "columns")
+    return [
+        ([column["name"] for column in earlier.columns], earlier.choices)
+        for earlier in reversed(corrected[:REMEMBERED_IMPORTS])
+    ]
+
+
+def remembered_encoding(collection: Collection, name: str) -> str:
+    return _confirmed(collection).filter(name=name).values_list("encoding", flat=True).first() or ""
+
+
+def _confirmed(collection: Collection) -> QuerySet[Import]:
+    return collection.imports.filter(stage__in=[Stage.STORING, Stage.DONE])
+
+
 @transaction.atomic
-def correct_columns(import_id: int, choices: Choices, user: User | None) -> None:
-    if unknown := set(choices.values()) - {"", *FIELDS}:
+def read_again(
+    import_id: int,
+    user: User | None,
+    columns: Columns,
+    encoding: str = "",
+    header_rows: Mapping[str, int] | None = None,
+) -> None:
+    """With these corrections, on top of the earlier ones."""
+    if unknown := set(columns.values()) - {"", *FIELDS}:
         raise InputError(f"There is no field called {min(unknown)}.")
     upload = _awaiting_check(import_id)
-    upload.choices |= choices
+    upload.choices |= columns
+    upload.encoding = encoding_named(encoding) if encoding else upload.encoding
+    upload.header_rows |= header_rows or {}
     _start(upload, Stage.READING, "Read", read_upload, user)
 
 
@@ -104,17 +137,23 @@ def read_upload(job: Job, _: list[Any]) -> None:
     if upload.stage != Stage.READING:
         return
     catch_up(upload.collection)
-    survey, preview = Survey(), Preview(upload.collection)
-    position = 0
-    with kept_files(upload) as sources:
-        read = _with_progress(read_files(sources, upload.choices, survey), survey, job)
+    remembered = remembered_columns(upload.collection)
+    choices = Choices(upload.choices, upload.encoding, upload.header_rows, remembered)
+    survey, position = Survey(), 0
+    with kept_files(upload) as sources, closing(Rehearsal(upload.collection)) as rehearsal:
+        preview = Preview(rehearsal)
+        read = _with_progress(read_files(sources, choices, survey), survey, job)
         for position, batch in enumerate(record_batches(read), 1):
             preview.add(batch)
             items = [to_json(item) for item in batch]
             upload.staged.update_or_create(position=position, defaults={"items": items})
     upload.staged.filter(position__gt=position).delete()
+    keep_survey(upload, survey)
     Import.objects.filter(pk=upload.pk, job=job, stage=Stage.READING).update(
-        stage=Stage.PREVIEW, preview=preview.as_json(), columns=columns_of(survey)
+        stage=Stage.PREVIEW,
+        preview=preview.as_json(),
+        columns=upload.columns,
+        findings=upload.findings,
     )
 
 

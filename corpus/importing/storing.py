@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from django.db import transaction
 from django.db.models import Max, QuerySet
 
 from corpus import events
-from corpus.documents import add_records, new_document
+from corpus.documents import add_records
 from corpus.importing.batches import Item, record_batches, to_json
 from corpus.importing.fingerprints import catch_up, save_imported
-from corpus.importing.matching import Candidates
-from corpus.importing.merging import merge
+from corpus.importing.matching import Candidates, stored_candidates
+from corpus.importing.merging import Changes, first_copy, merge
+from corpus.importing.rehearsal import Rehearsal
 from corpus.models import Collection, Document, Import, ImportNote, Outcome, User
 from corpus.readers.record import Record, Refusal
 
@@ -33,7 +35,7 @@ def store_record(collection: Collection, record: Record) -> tuple[Document, bool
     """The document for a typed text, and whether it is new. It never changes another text."""
     _lock(Collection.objects.filter(pk=collection.pk))
     catch_up(collection)
-    match = Candidates(collection, [record], lock=True).match(record)
+    match = stored_candidates(collection, [record]).match(record)
     if not match or match.conflict or match.document.text != record.text:
         [document] = add_records(collection, [record])
         events.document_typed.send(document)
@@ -56,82 +58,91 @@ def locked_import(import_id: int) -> Import:
 @transaction.atomic
 def store_batch(import_id: int, items: Sequence[Item]) -> None:
     report = locked_import(import_id)
-    records = [item for item in items if isinstance(item, Record)]
-    batch = _Batch(report, Candidates(report.collection, records, lock=True))
-    for item in items:
-        batch.take(item)
-    batch.save()
+    intake = Intake(report, _Stored(report.collection), items)
+    ImportNote.objects.bulk_create(intake.notes)
+    report.save(update_fields=["counts", "current_file", "last_earlier_document"])
 
 
-def foresee(collection: Collection, items: Sequence[Item]) -> Counter[str]:
-    """How the items compare with what is stored now. Nothing is written."""
-    records = [item for item in items if isinstance(item, Record)]
-    candidates = Candidates(collection, records, lock=False)
-    counts = Counter({Outcome.REFUSED.value: len(items) - len(records)})
-    for record in records:
-        if not (match := candidates.match(record)):
-            counts[Outcome.NEW] += 1
-            candidates.add(new_document(collection, record))
-        elif match.conflict:
-            counts[Outcome.CONFLICT] += 1
-        else:
-            counts[Outcome.CHANGED if merge(match.document, record) else Outcome.UNCHANGED] += 1
-    return counts
+@dataclass(frozen=True)
+class _Stored:
+    """The collection itself, as a `Rehearsal` stands in for it."""
+
+    collection: Collection
+
+    def candidates(self, records: Sequence[Record]) -> Candidates:
+        return stored_candidates(self.collection, records)
+
+    def save(self, documents: Sequence[Document]) -> None:
+        save_imported(self.collection, documents)
+
+    def newest(self) -> int:
+        return Document.objects.aggregate(last=Max("pk"))["last"] or 0
 
 
-class _Batch:
-    def __init__(self, report: Import, candidates: Candidates) -> None:
-        self.report, self.candidates = report, candidates
-        self.counts = Counter(report.counts)
-        self.documents: dict[int, Document] = {}
+@dataclass(frozen=True)
+class Change:
+    title: str
+    place: str
+    fields: Changes
+
+
+class Intake:
+    """A batch of items taken in. The report is brought up to date, but it is not saved."""
+
+    def __init__(self, report: Import, target: _Stored | Rehearsal, items: Sequence[Item]) -> None:
+        self.report = report
         self.notes: list[ImportNote] = []
+        self.changes: list[Change] = []
+        self._candidates = target.candidates([item for item in items if isinstance(item, Record)])
+        self._written: dict[int, Document] = {}
+        self._siblings: dict[int, Document] = {}
+        """What the present file has added in this batch."""
+        self._began_here = False
+        report.counts = Counter(report.counts)
+        for item in items:
+            self._take(item)
+        target.save(list(self._written.values()))
+        if self._began_here:
+            first = next(iter(self._siblings.values()), None)
+            report.last_earlier_document = first.pk - 1 if first else target.newest()
 
-    def take(self, item: Item) -> None:
+    def _take(self, item: Item) -> None:
         if isinstance(item, Refusal):
             self._note(Outcome.REFUSED, item, item.cause)
             return
-        if item.file != self.report.current_file:
-            self._begin_file(item.file)
-        match = self.candidates.match(item, self.report.last_earlier_document)
-        if not match:
-            document = new_document(self.report.collection, item)
-            self.candidates.add(document)
-            self.documents[id(document)] = document
-            self.counts[Outcome.NEW] += 1
+        if item.file != self.report.current_file or item.is_file:
+            self.report.current_file, self._siblings, self._began_here = item.file, {}, True
+        if not (match := self._candidates.match(item, self._is_sibling)):
+            document = first_copy(self.report.collection, item, self._candidates.free_id(item))
+            self._candidates.add(document)
+            self._written[id(document)] = self._siblings[id(document)] = document
+            self.report.counts[Outcome.NEW] += 1
         elif match.conflict:
             note = self._note(Outcome.CONFLICT, item, match.conflict, match.document)
             note.record = to_json(item)
         else:
             self._update(match.document, item)
 
-    def save(self) -> None:
-        self._save_documents()
-        ImportNote.objects.bulk_create(self.notes)
-        self.report.counts = self.counts
-        self.report.save(update_fields=["counts", "current_file", "last_earlier_document"])
+    def _is_sibling(self, document: Document) -> bool:
+        if self._began_here or not document.pk:
+            return id(document) in self._siblings
+        return document.pk > self.report.last_earlier_document
 
     def _update(self, document: Document, record: Record) -> None:
-        copies = document.copies
+        copies, title = document.copies, document.title or document.external_id
         if changed := merge(document, record):
-            self._note(Outcome.CHANGED, record, ", ".join(changed), document)
+            note = self._note(Outcome.CHANGED, record, ", ".join(changed), document)
+            self.changes.append(Change(title, note.place, changed))
+            self._candidates.add(document)
         else:
-            self.counts[Outcome.UNCHANGED] += 1
+            self.report.counts[Outcome.UNCHANGED] += 1
         if changed or document.copies != copies:
-            self.documents[id(document)] = document
-
-    def _begin_file(self, file: str) -> None:
-        self._save_documents()
-        self.report.current_file = file
-        self.report.last_earlier_document = Document.objects.aggregate(last=Max("pk"))["last"] or 0
-
-    def _save_documents(self) -> None:
-        save_imported(self.report.collection, list(self.documents.values()))
-        self.documents.clear()
+            self._written[id(document)] = document
 
     def _note(
         self, outcome: Outcome, item: Item, cause: str, document: Document | None = None
     ) -> ImportNote:
-        self.counts[outcome] += 1
+        self.report.counts[outcome] += 1
         note = ImportNote(of=self.report, outcome=outcome, file=item.file, line=item.line)
         note.cause, note.document = cause, document
         self.notes.append(note)

@@ -1,22 +1,24 @@
 from django.contrib import messages
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from corpus.access import fetch, signed_in
 from corpus.importing import attaching, conflicts, stages
-from corpus.importing.forms import ColumnsForm, PasteForm, UploadForm
+from corpus.importing.forms import PasteForm, ReadingForm, UploadForm
+from corpus.importing.preview import as_seen_by
 from corpus.importing.storing import store_record
 from corpus.importing.uploads import as_sources
 from corpus.models import Collection, Document, Import, ImportNote, Outcome, Role
 from corpus.readers.formats import holds_records
+from corpus.search import containing
 from corpus.templatetags.components import counted
 from corpus.views.forms import posted, refusals_on
-from corpus.views.pages import paged, query_of, render_page
+from corpus.views.pages import ask_first, paged, query_of, render_page
 
 NOTED = (Outcome.CONFLICT, Outcome.REFUSED, Outcome.CHANGED)
+COLUMNS_A_PAGE = 200
 
 
 def new_import(request: HttpRequest, pk: int) -> HttpResponse:
@@ -26,8 +28,8 @@ def new_import(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(
             stages.begin_import(collection, form.cleaned_data["uploads"], signed_in(request))
         )
-    imports = collection.imports.filter(name__icontains=query_of(request))
-    page = paged(request, imports.defer("preview", "columns"), size=10)
+    imports = collection.imports.filter(containing(query_of(request), "name")).select_related("job")
+    page = paged(request, imports.defer("preview", "columns", "findings"), size=10)
     return render_page(request, "corpus/imports/new.html", {"form": form, "page": page})
 
 
@@ -50,35 +52,47 @@ def add_pasted(request: HttpRequest, collection: Collection, form: PasteForm) ->
 
 
 def show(request: HttpRequest, pk: int) -> HttpResponse:
-    upload = fetch(request, Import, pk, Role.CURATOR)
+    upload = as_seen_by(request.user, fetch(request, Import, pk, Role.CURATOR))
     if upload.stage == Import.Stage.PREVIEW:
-        form = ColumnsForm(upload.columns)
-        return render(request, "corpus/imports/preview.html", {"upload": upload, "form": form})
+        return _preview(request, upload)
     outcomes = [outcome for outcome in NOTED if upload.tally[outcome]]
     shown = request.GET.get("show") or next(iter(outcomes), "")
     query = query_of(request)
-    notes = upload.notes.filter(Q(cause__icontains=query) | Q(file__icontains=query), outcome=shown)
+    notes = upload.notes.filter(containing(query, "cause", "file"), outcome=shown)
     page = paged(request, notes.select_related("document").defer("document__body"))
     context = {"upload": upload, "outcomes": outcomes, "shown": shown, "page": page}
     return render_page(request, "corpus/imports/report.html", context)
 
 
+def _preview(request: HttpRequest, upload: Import) -> HttpResponse:
+    used = [place for place, column in enumerate(upload.columns) if column["field"]]
+    left_out = [place for place, column in enumerate(upload.columns) if not column["field"]]
+    page = paged(request, used + left_out, COLUMNS_A_PAGE)
+    context = {"upload": upload, "form": ReadingForm(upload, page), "page": page}
+    return render(request, "corpus/imports/preview.html", context)
+
+
 @require_POST
 def confirm(request: HttpRequest, pk: int) -> HttpResponse:
-    """A corrected mapping is always previewed before it is used, whichever button was pressed."""
+    """A correction is always previewed before it is used, whichever button was pressed."""
     upload = fetch(request, Import, pk, Role.CURATOR)
-    form = ColumnsForm(upload.columns, data=request.POST)
+    sent = [place for place in range(len(upload.columns)) if f"column_{place}" in request.POST]
+    form = ReadingForm(upload, sent, data=request.POST)
     if upload.stage == Import.Stage.PREVIEW and form.is_valid():
-        if corrections := form.corrections():
-            stages.correct_columns(pk, corrections, signed_in(request))
+        if any((corrections := form.corrections()).values()):
+            stages.read_again(pk, signed_in(request), **corrections)
         elif "read_again" not in request.POST:
             stages.confirm_import(pk, signed_in(request))
     return redirect(upload)
 
 
-@require_POST
 def discard(request: HttpRequest, pk: int) -> HttpResponse:
     upload = fetch(request, Import, pk, Role.CURATOR)
+    if request.method != "POST":
+        after = "Documents that it has stored stay. For the rest, you would upload the files again."
+        return ask_first(
+            request, f"Discard “{upload}”?", after, "Discard", upload.get_absolute_url()
+        )
     stages.discard_import(upload)
     messages.success(request, f"Discarded “{upload}”.")
     return redirect("import_new", upload.collection_id)

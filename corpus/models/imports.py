@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from corpus.models.accounts import Collection, User
 from corpus.models.documents import Document
-from corpus.models.jobs import Job
+from corpus.models.jobs import Job, State
 
 
 class Outcome(models.TextChoices):
@@ -27,8 +27,11 @@ class Import(models.Model):
     name = models.CharField(max_length=200)
     stage = models.CharField(max_length=10, choices=Stage, default=Stage.READING)
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
-    # People's corrections of the column mapping, and the mapping that came of them.
+    # People's corrections of how the files are read, and what came of reading them so.
     choices = models.JSONField(default=dict)
+    encoding = models.CharField(max_length=40, blank=True)
+    header_rows = models.JSONField(default=dict)
+    findings = models.JSONField(default=dict)
     columns = models.JSONField(default=list)
     preview = models.JSONField(default=dict)
     counts = models.JSONField(default=dict)
@@ -38,6 +41,8 @@ class Import(models.Model):
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
+    blinded = False
+
     class Meta:
         ordering = ["-pk"]
 
@@ -46,6 +51,18 @@ class Import(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("import", args=[self.pk])
+
+    @property
+    def status(self) -> str:
+        """Its stage, unless the job that was to end that stage has been cancelled or has failed."""
+        at_work = self.stage in (self.Stage.READING, self.Stage.STORING)
+        if at_work and self.job and self.job.state in (State.CANCELLED, State.FAILED):
+            return self.job.state
+        return self.stage
+
+    @property
+    def status_label(self) -> str:
+        return self.get_stage_display() if self.status == self.stage else State(self.status).label
 
     @property
     def tally(self) -> dict[str, int]:
@@ -111,16 +128,21 @@ class ImportNote(models.Model):
 
 
 class Fingerprint(models.Model):
-    """A document's `content_key`, as it was imported."""
+    """A document's `likeness.Keys`, as it was imported."""
 
     document = models.OneToOneField(Document, models.CASCADE, primary_key=True)
     collection = models.ForeignKey(
         Collection, models.CASCADE, related_name="fingerprints", db_index=False
     )
     key = models.CharField(max_length=16)
+    title_opening = models.CharField(max_length=16, blank=True)
+    text_opening = models.CharField(max_length=16, blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["collection", "key"])]
+        indexes = [
+            models.Index(fields=["collection", column])
+            for column in ("key", "title_opening", "text_opening")
+        ]
 
     def __str__(self) -> str:
         return self.key

@@ -27,7 +27,7 @@ def beside(text: Source) -> list[Source]:
     found = [path.with_suffix(suffix) for suffix in OWN_FILE if path.suffix in (".txt", ".abstr")]
     if path.suffix == ".final":
         found += sorted(path.parent.glob("*.*.final"))
-    sources = (Source(str(file), file) for file in found if file.is_file())
+    sources = (text.named(str(file), file, bundled=False) for file in found if file.is_file())
     return list(filter(is_answer_file, sources))
 
 

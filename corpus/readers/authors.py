@@ -1,7 +1,7 @@
 """People in a cell or a list. Names keep the spelling and the order that the file gives them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from corpus.readers.record import Author
@@ -33,7 +33,9 @@ BODY = re.compile(
     r"services|soci[eé]t[yé]|task force|team|trialists|union|universi[td]\w+)\b"
     r"|大学|研究[所院]|委员会|学会"
 )
-"""The words that say what kind of body an organisation is. None is a usual name."""
+"""The words that say what kind of body an organisation is."""
+INVERTED_BODY = re.compile(r"(?:Cent(?:er|re)|Council|Fund|Hospital|Union), \w+(?: \w\.?)*")
+"""A person whose family name is one of them after all."""
 OF = re.compile(r" (?:of|for|für|pour|on) ")
 PUBLIC = re.compile(
     r"(?i:\b(?:(?:inter)?national|world|european|american|federal|united|health|study)\b)"
@@ -48,7 +50,7 @@ SECOND_GIVEN_NAME = re.compile(
 )
 
 
-def as_authors(value: object, column: Sequence[str] = ()) -> list[Author]:
+def as_authors(value: object, column: Iterable[str] = ()) -> list[Author]:
     """`column` is some other cells of the same table, which show how it writes a name."""
     if isinstance(value, str):
         value = EMAIL.sub("", value) if "@" in value else value
@@ -59,13 +61,15 @@ def as_authors(value: object, column: Sequence[str] = ()) -> list[Author]:
 
 
 def is_organisation(name: str) -> bool:
+    if INVERTED_BODY.fullmatch(name):
+        return False
     if OF.search(name) or BODY.search(name):
         words = [word for word in re.findall(r"\w+", name) if not _is_initials(word)]
         return len(words) > 1 or not re.search(r"\b[A-Z]\b", name)
     return "," not in name and len(name.split()) > 1 and bool(PUBLIC.search(name))
 
 
-def _people(item: object, alone: bool, column: Sequence[str]) -> Sequence[object]:
+def _people(item: object, alone: bool, column: Iterable[str]) -> Sequence[object]:
     """An item of a list is one name, unless it is plainly several."""
     if not isinstance(item, str):
         return [item]
@@ -121,6 +125,8 @@ def _inverts(column: tuple[str, ...]) -> bool:
 
 def split_names(cell: str, inverted: bool = False) -> list[str]:
     """Names with no semicolons between them, where "," and "and" may also be part of a name."""
+    if INVERTED_BODY.fullmatch(cell):
+        return [cell]
     pieces = SEAM.split(cell)
     names: list[str] = []
     done = 0

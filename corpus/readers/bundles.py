@@ -5,14 +5,18 @@ import shutil
 import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from corpus.errors import InputError
 from corpus.readers import limits
+from corpus.readers.choices import Choices
 from corpus.readers.failures import explain
+from corpus.readers.formats import ZIP, by_signature, may_be_misnamed
 from corpus.readers.record import Refusal
 from corpus.readers.source import Source
+from corpus.readers.survey import Survey
 
 CLUTTER = re.compile(r"(?:^|/)(?:\.[^./][^/]*|__MACOSX|~\$[^/]*|Thumbs\.db|desktop\.ini)(?:/|$)")
 """What operating systems and editors leave beside people's files."""
@@ -20,17 +24,29 @@ CLUTTER = re.compile(r"(?:^|/)(?:\.[^./][^/]*|__MACOSX|~\$[^/]*|Thumbs\.db|deskt
 Found = Iterator[Source | Refusal]
 
 
-def unbundle(files: Iterable[Source | Path | str], cleanup: ExitStack) -> Found:
+def unbundle(
+    files: Iterable[Source | Path | str], choices: Choices, survey: Survey, cleanup: ExitStack
+) -> Found:
     """Every single file. Those unpacked from archives last until `cleanup` closes."""
     for file in files:
         try:
-            for source in _in_folder(Source.of(file)):
-                if source.suffix == ".zip":
+            for source in _in_folder(replace(Source.of(file), choices=choices, survey=survey)):
+                if _is_archive(source):
                     yield from Unpacker(cleanup).unpack(source)
                 else:
                     yield source
         except (InputError, OSError) as error:
-            yield Refusal(str(file), 0, explain(error))
+            yield Refusal(file.name if isinstance(file, Source) else str(file), 0, explain(error))
+
+
+def _is_archive(source: Source) -> bool:
+    """Word files and workbooks are ZIPs too, and any of the three may have another's name."""
+    if source.suffix != ".zip" and not may_be_misnamed(source):
+        return False
+    with suppress(InputError, OSError):  # Whoever reads it says what is wrong.
+        if known := by_signature(source):
+            return known is ZIP
+    return source.suffix == ".zip"
 
 
 def _in_folder(source: Source) -> list[Source]:
@@ -38,7 +54,7 @@ def _in_folder(source: Source) -> list[Source]:
     if not (isinstance(folder, Path) and folder.is_dir()):
         return [source]
     sources = [
-        Source(str(path), path, bundled=True)
+        source.named(str(path), path)
         for path in sorted(folder.rglob("*"))
         if path.is_file() and not CLUTTER.search(path.relative_to(folder).as_posix())
     ]
@@ -61,7 +77,7 @@ class Unpacker:
         try:
             with source.open() as file, zipfile.ZipFile(file) as archive:
                 for member in self._members(archive, depth):
-                    yield from self._extract(archive, member, source.name, depth)
+                    yield from self._extract(archive, member, source, depth)
         except zipfile.BadZipFile:
             yield Refusal(source.name, 0, "the ZIP is damaged or cut short")
         except Exception as error:
@@ -83,11 +99,11 @@ class Unpacker:
         return sorted(members, key=lambda member: member.filename)
 
     def _extract(
-        self, archive: zipfile.ZipFile, member: zipfile.ZipInfo, parent: str, depth: int
+        self, archive: zipfile.ZipFile, member: zipfile.ZipInfo, parent: Source, depth: int
     ) -> Found:
         self.written += 1
         path = self.folder / str(self.written)
-        source = Source(f"{parent}/{_name(member)}", path, bundled=True)
+        source = parent.named(f"{parent.name}/{_name(member)}", path)
         try:
             if member.flag_bits & 1:
                 raise InputError("it is locked with a password; make a ZIP without one")
@@ -96,7 +112,7 @@ class Unpacker:
         except Exception as error:
             yield Refusal(source.name, 0, explain(error))
             return
-        yield from self.unpack(source, depth + 1) if source.suffix == ".zip" else [source]
+        yield from self.unpack(source, depth + 1) if _is_archive(source) else [source]
 
 
 def _name(member: zipfile.ZipInfo) -> str:

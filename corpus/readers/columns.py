@@ -1,18 +1,21 @@
 """Which column of a file fills which field of a document."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from corpus.readers.choices import Choices
 from corpus.readers.values import column_key
 
 FIELDS = {
     "id": "Id",
     "title": "Title",
+    "subtitle": "Subtitle",
     "abstract": "Abstract or description",
     "body": "Full text",
     "authors": "Authors",
+    "group_authors": "Corporate authors",
     "author_ids": "Authors' Scopus ids or ORCIDs",
     "year": "Year",
     "keyphrases": "Supplied keyphrases",
@@ -24,9 +27,6 @@ FIELDS = {
     "gold_stems": "Stemmed answers",
     "keyword_line": "The text's keyword line",
 }
-
-Choices = Mapping[str, str]
-"""A person's corrections: a field for each column that they name, or "" to leave it out."""
 
 
 class Vocabulary:
@@ -47,6 +47,7 @@ USUAL = Vocabulary(
     title="title, document title, article title, item title, paper title, course title, "
     "course name, module title, module name, unit title, project title, ti, headline, titel, "
     "titre, título, course, module, name",
+    subtitle="subtitle, untertitel, sous-titre, subtítulo",
     abstract="abstract, abstract note, abstract text, ab, description, course description, "
     "module description, catalog description, catalogue description, summary, overview, synopsis, "
     "about, résumé, resumen, zusammenfassung, beschreibung",
@@ -56,16 +57,18 @@ USUAL = Vocabulary(
     authors="author details, author full names, af, authors, author names, author, author s, "
     "au, authorships author display name, creators, "
     "creator, instructors, instructor, lecturers, lecturer, teachers, auteurs, autoren, autores",
+    group_authors="group authors, corporate authors, corporate author",
     author_ids="author s id, oi, orcids",
     year="year, publication year, py, pub year, year published, date, publication date, "
     "date of publication, published, issued, jahr, année, año",
     keyphrases="keyphrases, author keywords, de, keywords, keyword, keyphrase, skills, "
-    "keywords display name, "
     "course skills, skills gained, mots clés, schlagwörter, palabras clave, manual tags, "
-    "index keywords, indexed keywords, keywords plus, index terms, ieee terms, "
+    "index keywords, indexed keywords, index terms, ieee terms, "
     "inspec non controlled terms, inspec controlled terms, emtree medical index terms major focus, "
     "emtree medical index terms, mesh terms, automatic tags",
-    tags="tags, tag, category, categories, subject, subjects, department, programme, program",
+    # The last two are made by a machine, so they must never pass for gold.
+    tags="tags, tag, category, categories, subject, subjects, department, programme, program, "
+    "keywords display name, keywords plus",
     doi="doi, item doi, di, doi link, doi url",
     language="language, lang",
     split="split",
@@ -84,19 +87,22 @@ class Row:
     cells: dict[str, Any]
     vocabulary: Vocabulary = USUAL
     sheet: str = ""
+    neighbours: Sequence[dict[str, str]] = ()
+    """The first rows of its table."""
+    typed: bool = False
+    """Whether its body has been parsed, so that a tag in it is what its author typed."""
 
 
 def map_columns(row: Row, choices: Choices) -> dict[str, list[str]]:
     """The columns that fill each field, best first."""
-    chosen = tuple(choices.items()) if row.line else ()
-    return _map_columns(tuple(row.cells), row.vocabulary, chosen)
+    return _map_columns(tuple(row.cells), row.vocabulary, choices if row.line else None)
 
 
 @lru_cache(maxsize=256)
 def _map_columns(
-    columns: tuple[str, ...], vocabulary: Vocabulary, choices: tuple[tuple[str, str], ...]
+    columns: tuple[str, ...], vocabulary: Vocabulary, choices: Choices | None
 ) -> dict[str, list[str]]:
-    chosen = {column_key(column): name for column, name in choices}
+    chosen = choices.columns_for(columns) if choices else {}
     known = {key: name for key, name in vocabulary.fields.items() if key not in chosen}
     by_key: dict[str, list[str]] = {}
     for column in columns:

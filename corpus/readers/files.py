@@ -11,17 +11,22 @@ from corpus.errors import InputError
 from corpus.readers import limits
 from corpus.readers.answers import Answers, beside, is_answer_file
 from corpus.readers.bundles import unbundle
-from corpus.readers.columns import Choices, Row, map_columns
+from corpus.readers.choices import Choices
+from corpus.readers.columns import Row, map_columns
 from corpus.readers.failures import explain
 from corpus.readers.formats import READABLE, Format, format_of
 from corpus.readers.isolation import in_one_process
 from corpus.readers.record import Record, Refusal
-from corpus.readers.rows import NoText, to_record
+from corpus.readers.rows import NoText, is_derived_id, to_record
 from corpus.readers.source import Source
 from corpus.readers.survey import Survey
+from corpus.readers.tables import table_name
 
 TEXT_FIELDS = frozenset({"title", "abstract", "body"})
 ABOUT_THE_FOLDER = re.compile(r"readme|licen[cs]e", re.IGNORECASE)
+COPY_MARKS = re.compile(
+    r"(?:[ _.-]*\(\d+\)|[ _.-]+(?:copy(?: \d+)?|v\d+|final|new|updated|revised|corrected|fixed))+$"
+)
 
 Items = Iterator[Record | Refusal]
 
@@ -36,18 +41,18 @@ def read_files(
 
     Without `needs_text` an id is enough, as in a file that holds only gold.
     """
+    choices, survey = choices or Choices(), survey or Survey()
     with ExitStack() as cleanup, in_one_process():
         sources = []
-        for found in unbundle(files, cleanup):
+        for found in unbundle(files, choices, survey, cleanup):
             if isinstance(found, Refusal):
                 yield found
             else:
                 sources.append(found)
         texts, answers = _part_texts_from_answers(sources)
-        reader = _Reader(choices or {}, survey, answers, _ids(texts), needs_text)
+        reader = _Reader(choices, survey, answers, _ids(texts), needs_text)
         for done, source in enumerate(texts):
-            if survey:
-                survey.files_read, survey.files = done, len(texts)
+            survey.files_read, survey.files = done, len(texts)
             yield from reader.read(source)
         yield from answers.unused()
 
@@ -74,7 +79,7 @@ def _ids(sources: list[Source]) -> dict[str, str]:
 @dataclass
 class _Reader:
     choices: Choices
-    survey: Survey | None
+    survey: Survey
     answers: Answers
     ids: dict[str, str]
     needs_text: bool
@@ -100,9 +105,8 @@ class _Reader:
             if isinstance(row, Refusal):
                 yield row
                 continue
-            if self.survey is not None:
-                self.survey.note(row, self.choices)
-            name = f"{source.name}, sheet {row.sheet}" if row.sheet else source.name
+            self.survey.note_row(row, self.choices)
+            name = table_name(source, row.sheet)
             if not file_format.fixed_columns or needed & map_columns(row, self.choices).keys():
                 yield self._record(row, source, name)
             elif row.sheet not in unmapped_sheets:
@@ -116,10 +120,28 @@ class _Reader:
             if not row.line:
                 row.cells = {"id": self.ids[source.name][-limits.ID_CHARACTERS :]} | row.cells
                 row.cells |= self.answers.cells_for(source)
-            return to_record(row, name, self.choices, self.needs_text)
+            record = to_record(row, name, self.choices, self.needs_text)
+            if not row.line:
+                record.origin, record.folder = f"a {source.suffix} file", _folder(source)
+            elif is_derived_id(record.id):
+                record.origin = self._origin(row, source)
+            self.survey.note_record(source.name, record)
+            return record
         except Exception as error:
             stub = isinstance(error, NoText) and row.line > 0
             return Refusal(name, row.line, explain(error), aside=stub)
+
+    def _origin(self, row: Row, source: Source) -> str:
+        """Two databases may both write `export.csv`, but they head the title differently."""
+        name = COPY_MARKS.sub("", self.ids[source.name].lower()[-limits.ID_CHARACTERS :])
+        return f"{name}, {map_columns(row, self.choices).get('title', [''])[0][:40]}"
+
+
+def _folder(source: Source) -> str:
+    """A browser does not tell, and a ZIP's name is no folder."""
+    path = Path(source.name)
+    name = (path.absolute() if source.content == path else path).parent.name
+    return "" if name.lower().endswith(".zip") else name
 
 
 def _no_text_column(row: Row) -> str:

@@ -9,10 +9,15 @@ from corpus.readers.values import as_phrases
 LABEL = re.compile(
     r"(?:(?:Additional|Author|Authors['’]?|ADDITIONAL|AUTHOR) )?"
     r"(?i:key[ -]?words?(?: (?:and|&) phrases)?|key[ -]?phrases|key terms|index terms"
-    r"|mots[ -]cl[ée]f?s|schl[üa](?:ssel|g)w[öo]rter|palabras[ -]claves?|palavras[ -]chaves?)"
+    r"|mots[ -]cl[ée]f?s|schl[üa](?:ssel|g)w[öo]rter|palabras[ -]claves?|palavras[ -]chaves?"
+    r"|parole[ -]chiave|anahtar (?:kelimeler|sözcükler)|ключевые слова|关键词|kata kunci"
+    r"|trefwoorden|słowa kluczowe|descrip?tores|unitermos|index words|(?:key )?indexing terms)"
     r"\b[*_]{0,2}(?P<mark>[^\S\n]*(?:[:：—–]|-{2,3}|-(?= )|(?<= )-|\.(?=\s)))?[*_]{0,2}[^\S\n]*"
 )
-LABEL_HINTS = (b"key", b"index terms", b"mots", b"schl", b"pala")
+LABEL_HINTS = (
+    *("key", "index", "mots", "schl", "pala", "parole", "anahtar", "ключевые", "关键词", "kata k"),
+    *("trefw", "słowa k", "descri", "unitermos"),
+)
 OPENING = re.compile(r"(?:^|\n)[\s#*_]*\Z")
 SENTENCE_END = re.compile(r"(?:[.!?)\]][\"”’]?\s*|\s\s)\Z")
 NEXT_SECTION = re.compile(
@@ -66,13 +71,13 @@ def _labels(text: str) -> list[re.Match[str]]:
     starts = [
         offset + place
         for offset, stretch in ((0, text[:FRONT_MATTER]), (tail, text[tail:]))
-        for place in _hints(stretch.encode("ascii", "replace").lower())
+        for place in _hints(stretch.replace("İ", "I").lower())
     ]
     found = (LABEL.search(text, max(0, start - 11), start + 40) for start in sorted(starts))
     return list(filter(None, found))
 
 
-def _hints(stretch: bytes) -> Iterator[int]:
+def _hints(stretch: str) -> Iterator[int]:
     for hint in LABEL_HINTS:
         place = -1
         while (place := stretch.find(hint, place + 1)) >= 0:
@@ -83,7 +88,7 @@ def _introduces_list(label: re.Match[str], opens_line: bool, before: str) -> boo
     """A wrapped sentence may also start a line with "keywords:", but not with a capital."""
     starts_afresh = not before.strip() or before.endswith("\n\n") or SENTENCE_END.search(before)
     if not opens_line:
-        return bool(starts_afresh and label[0][0].isupper() and label["mark"])
+        return bool(starts_afresh and not label[0][0].islower() and label["mark"])
     if label[0][0].islower():
         return bool(starts_afresh and label["mark"])
     listing = label.string[label.end() : label.end() + 80].partition("\n")[0]

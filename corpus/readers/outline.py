@@ -6,19 +6,22 @@ from typing import Any, NamedTuple
 from corpus.readers.citations import is_citation
 
 ABSTRACT = re.compile(
-    r"^[^\S\n]*(?:A ?(?i:b ?s ?t ?r ?a ?c ?t)|a b s t r a c t|R(?i:ésumé)"
-    r"|Zusammenfassung|Resumen)[^\S\n]*(?:[:.—–-]+\s*|\n)",
+    r"^[^\S\n]*(?:A ?(?i:b ?s ?t ?r ?a ?c ?t)|a b s t r a c t|R(?i:ésumé|esumen|esumo|iassunto)"
+    r"|Z(?i:usammenfassung)|S(?i:amenvatting|treszczenie)|Ö(?i:zet)|A(?i:bstrak)|А(?i:ннотация)|摘要)"
+    r"[^\S\n]*(?:[:：.—–-]+\s*|\n)",
     re.MULTILINE,
 )
 FIRST_SECTION = re.compile(
-    r"^[^\S\n]*(?:(?:(?:1|I)\.?\s+)?(?:Introduction|INTRODUCTION)[.:]?"
+    r"^[^\S\n]*(?:(?:(?:1|I)\.?\s+(?:\|\s+)?)?"
+    r"(?:I(?i:ntroduction|ntrodução|ntroducción|ntroduzione)|E(?i:inleitung))[.:]?"
     r"|(?:1|I)\.?[^\S\n]+[A-Z][^\n.,]{2,60})[^\S\n]*$",
     re.MULTILINE,
 )
 REFERENCES = re.compile(
     r"(?:[\dIVX]+\.?\s*)?(?:r ?eferences?(?: and notes| cited| list)?|bibliograph(?:y|ie)"
     r"|notes and references|literature cited|works cited|références(?: bibliographiques)?"
-    r"|literatur(?:verzeichnis)?|refer[eê]ncias|bibliograf[ií]a)[.:]?",
+    r"|literatur(?:verzeichnis)?|refer[eê]ncias(?: bibliográficas)?|bibliograf[ií]a"
+    r"|literatura citada|kaynaklar|daftar pustaka|список литературы|参考文献)[.:]?",
     re.IGNORECASE,
 )
 LONGEST_GAP = 2

@@ -43,9 +43,18 @@ class Record:
     language: str = ""
     """An ISO 639-1 code that overrides detection."""
     split: str = ""
+    origin: str = ""
+    """Stands for its source if the file gives it no id, and stays when the file is corrected."""
+    folder: str = ""
+    """Where a file that is one document lay, if that is known."""
     file: str = ""
     line: int = 0
     """Where the record starts in its file, counted from 1; 0 if the file is one document."""
+
+    @property
+    def is_file(self) -> bool:
+        """Whether it is a whole file, whose id is merely that file's name."""
+        return bool(self.origin) and not self.line
 
     @property
     def text(self) -> str:

@@ -1,21 +1,25 @@
 """A file to read, wherever it came from: a path, an upload or a member of an archive."""
 
+import codecs
 import gzip
 import io
+import json
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
 from corpus.errors import InputError
 from corpus.readers import limits
+from corpus.readers.choices import WESTERN, Choices
 from corpus.readers.failures import explain
+from corpus.readers.survey import Survey
 from corpus.readers.values import decoded
 
 WESTERN_ACCENTS = 0.3
-"""With a greater share of non-ASCII bytes, a one-byte text is in some other script."""
+"""With a greater share of bytes that are not ASCII, a text is in some other script."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,8 @@ class Source:
     content: Path | bytes
     bundled: bool = False
     """Whether it was found in a folder or an archive, and not picked by itself."""
+    choices: Choices = field(default_factory=Choices, compare=False, repr=False)
+    survey: Survey = field(default_factory=Survey, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         # A name on disk may hold bytes that are no text, which no database would store.
@@ -39,6 +45,10 @@ class Source:
             with path.open("rb") as pipe:  # Readers look at the start twice, which a pipe forbids.
                 return cls(str(file), _read_whole(pipe))
         return cls(str(file), path)
+
+    def named(self, name: str, content: Path, bundled: bool = True) -> "Source":
+        """A file that came with this one, and is read by the same choices."""
+        return replace(self, name=name, content=content, bundled=bundled)
 
     @property
     def plain_name(self) -> PurePosixPath:
@@ -91,11 +101,11 @@ class Source:
     def text(self, most: int = 0) -> str:
         return decoded("".join(self.lines(most=most or limits.WHOLE_FILE_BYTES)))
 
-    def lines(self, encoding: str = "", most: int = 0) -> Iterator[str]:
+    def lines(self, most: int = 0) -> Iterator[str]:
         """Each line, ending in LF. Bad bytes come as lone surrogates, to fail only their record."""
         most = most or limits.UNPACKED_BYTES
         read = 0
-        encoding = encoding or self._encoding(min(most, limits.WHOLE_FILE_BYTES))
+        encoding = self._encoding(most)
         with self.open() as raw, io.TextIOWrapper(raw, encoding, "surrogateescape") as file:
             while line := file.readline(limits.LINE_CHARACTERS):
                 read += len(line)
@@ -103,34 +113,35 @@ class Source:
                     raise InputError(f"a line is over the limit of {len(line):,} characters")
                 if read > most:
                     raise InputError(f"the text is longer than the limit of {most:,} characters")
-                yield (line if encoding.startswith("utf") else _mended(line)).removeprefix("\ufeff")
+                yield line.removeprefix("\ufeff")
 
-    def _encoding(self, within: int) -> str:
-        if not (sample := self._sample(within)):
+    def _encoding(self, most: int) -> str:
+        """Unicode shows itself. Nothing in any other file says what it is, so people choose."""
+        if (marked := json.detect_encoding(self.head(4))) != "utf-8":
+            return marked
+        valid, invalid, length = self._as_utf8(most)
+        # The bytes of ISO 2022 are all ASCII.
+        if valid > invalid or not (invalid or self.choices.encoding.startswith("iso2022")):
             return "utf-8"
-        # Statistical detectors take valid UTF-8 with a few stray symbols for Windows-1252.
-        from ftfy import guess_bytes
+        encoding = self.choices.encoding or WESTERN
+        self.survey.note_encoding(self.name, encoding, assumed=not self.choices.encoding)
+        if invalid > WESTERN_ACCENTS * length and not self.choices.encoding:
+            raise InputError("this is not Western text: choose its encoding, or save it as UTF-8")
+        return encoding
 
-        text, encoding = guess_bytes(sample)
-        foreign = len(text) - len(text.encode("ascii", "ignore"))
-        if not encoding.startswith("utf") and foreign > WESTERN_ACCENTS * len(text):
-            raise InputError("this is not text, or its encoding is unknown; save it as UTF-8")
-        return encoding.removesuffix("-variants")
-
-    def _sample(self, within: int) -> bytes:
-        """The first stretch that tells encodings apart, so that a large file is never held."""
-        with self.open() as file:
-            while file.tell() < within and (block := file.read(limits.MEGABYTE)):
+    def _as_utf8(self, most: int) -> tuple[int, int, int]:
+        """How many characters beyond ASCII it has, how many bytes that are none, and its length."""
+        valid = invalid = length = 0
+        decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
+        # What lies before any damage is still read, and the damage is reported when it is reached.
+        with suppress(InputError), self.open() as file:
+            while length <= most and (block := file.read(io.DEFAULT_BUFFER_SIZE)):
+                length += len(text := decoder.decode(block))
                 if not block.isascii():
-                    return block + file.readline(limits.LINE_CHARACTERS).rstrip(b"\n")
-        return b""
-
-
-def _mended(line: str) -> str:
-    """One stray byte makes UTF-8 pass for Windows-1252, which would turn "é" into "Ã©"."""
-    from ftfy import fix_encoding
-
-    return line if line.isascii() else fix_encoding(line)
+                    bad = len(text) - len(text.encode(errors="ignore").decode())
+                    valid += len(text) - len(text.encode("ascii", "ignore")) - bad
+                    invalid += bad
+        return valid, invalid + len(decoder.decode(b"", final=True)), length
 
 
 def _read_whole(file: IO[bytes]) -> bytes:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from corpus.errors import InputError
 from corpus.readers import workbooks
+from corpus.readers.choices import EVERY_TABLE, NO_HEADER
 from corpus.readers.delimited import DELIMITERS, split_rows
 from corpus.readers.isolation import isolated
 from corpus.readers.record import Refusal
@@ -23,6 +24,10 @@ ROWS_SEARCHED = 40
 LINES_SAMPLED = 400
 DELIMITER_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 WEB_TABLE = re.compile(r"\s*<(?:!doctype html|html|table)", re.IGNORECASE)
+MOST_NOTES = 3
+"""Rows as wide as the table that may stand above its header, such as headings over headings."""
+DATUM = re.compile(r"[\d\s.,/:-]+|.{80,}|.* .*[a-z]\.", re.DOTALL)
+"""A number, a date or a sentence, which no heading is."""
 SCOPUS_FUNDING = "Funding Text 1"
 """Scopus gives a row one cell for each of its funding texts, whatever the header says."""
 FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@])")
@@ -32,21 +37,29 @@ FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@])")
 class Table:
     sheet: str
     header: list[str]
-    """Empty if no row holds a name that the caller knows; `rows` then has every row."""
+    """Empty if it has none; `rows` then has every row."""
     rows: Iterator[Cells | Refusal]
+
+
+def table_name(source: Source, sheet: str) -> str:
+    return f"{source.name}, sheet {sheet}" if sheet else source.name
 
 
 def read_tables(file: Source | Path | str, names: Iterable[str] = ()) -> Iterator[Table]:
     """One table for a text file, and one for each sheet of a workbook.
 
-    The header is the early row that holds the most of `names`, compared by `column_key`.
+    `names` are headings that the caller knows. Without any, no row is taken for a header.
     """
     source, known = Source.of(file), {column_key(name) for name in names}
-    if source.head(4) in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
-        for sheet, rows in groupby(isolated(workbooks.parse, source.read()), itemgetter(0)):
-            yield _table(source, sheet, _tidy(source, (row[1:] for row in rows)), known)
-    else:
+    if source.head(4) not in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
         yield _table(source, "", _text_rows(source, known), known)
+        return
+    for sheet, rows in groupby(isolated(workbooks.parse, source.read()), itemgetter(0)):
+        first = next(rows)
+        if first[1]:
+            yield _table(source, sheet, _tidy(source, (r[1:] for r in chain([first], rows))), known)
+        else:
+            source.survey.notice(f"{table_name(source, sheet)}: it is hidden, so it is passed over")
 
 
 def read_columns(
@@ -133,16 +146,49 @@ def _tidy(source: Source, rows: Iterable[Sequence]) -> Iterator[Cells | Refusal]
 
 
 def _table(source: Source, sheet: str, rows: Iterator[Cells | Refusal], known: set[str]) -> Table:
-    early = list(islice(rows, ROWS_SEARCHED))
-    candidates = [row for row in early if not isinstance(row, Refusal)]
-    best = max(candidates, key=lambda row: _headings(row[1], known), default=None)
-    if best is None or not _headings(best[1], known):
+    if not known:
+        return Table(sheet, [], rows)
+    name, chosen = table_name(source, sheet), source.choices.header_rows
+    line = chosen.get(name, chosen.get(EVERY_TABLE))
+    early = list(islice(rows, ROWS_SEARCHED + (line or 0)))
+    whole = [row for row in early if not isinstance(row, Refusal)]
+    if not whole:
         return Table(sheet, [], chain(early, rows))
-    below = chain(early[early.index(best) + 1 :], rows)
-    return Table(sheet, best[1], under_header(source, best[1], below))
+    line = _header_line(whole, known) if line is None else line
+    source.survey.note_table(name, line, whole)
+    if line == NO_HEADER:
+        header = [""] * max(len(cells) for _, cells in whole)
+    elif not (header := dict(whole).get(line, [])):
+        raise InputError(f"no row starts on line {line}, so that cannot be the header")
+    below = (row for row in chain(early, rows) if isinstance(row, Refusal) or row[0] > line)
+    return Table(sheet, header, _under_header(source, header, below))
 
 
-def under_header(
+def _header_line(rows: list[Cells], known: set[str]) -> int:
+    """The first row that spans the table. Those above it are titles and notes.
+
+    A later row outranks it only with plain signs, since a cell of data may well say "Summary".
+    """
+    widths = [len(cells) - next(n for n, c in enumerate(reversed(cells)) if c) for _, cells in rows]
+    usual = sorted(widths)[len(widths) * 3 // 4]
+    counts = [_headings(cells, known) for _, cells in rows]
+    filled = [sum(map(bool, cells)) for _, cells in rows]
+    spanning = [
+        place
+        for place, width in enumerate(widths)
+        if (width >= usual and (counts[place] or 2 * filled[place] > min(usual, max(filled))))
+        or counts[place] > 1
+    ]
+    first, *later = spanning[: MOST_NOTES + 1] or [0]
+    plain = [
+        place
+        for place in later
+        if counts[place] >= min(2, filled[place]) and not any(map(DATUM.fullmatch, rows[place][1]))
+    ]
+    return rows[max([first, *plain], key=counts.__getitem__)][0]
+
+
+def _under_header(
     source: Source, header: list[str], rows: Iterable[Cells | Refusal]
 ) -> Iterator[Cells | Refusal]:
     """Rows as wide as the header, without its repeats, which joined exports have."""

@@ -1,9 +1,10 @@
 """What RIS, MEDLINE and Web of Science share: a field is a tag, and may run over several lines."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Set
 from dataclasses import dataclass
 
+from corpus.readers.markup import without_markup
 from corpus.readers.values import COLOUR_CODE, as_items
 
 
@@ -24,18 +25,22 @@ class Entry:
         }
 
 
-def entries(lines: Iterable[str], field: re.Pattern[str], first: str) -> Iterator[Entry]:
-    """An entry runs to its `ER` tag, or to the next one's `first` tag if that was left out."""
-    entry = None
+def entries(
+    lines: Iterable[str], field: re.Pattern[str], once: Set[str], ends: Collection[str] = ("ER",)
+) -> Iterator[Entry]:
+    """An entry runs to its `ER` tag or, without one, until a tag that it has only `once` recurs."""
+    entry, seen = None, set()
     for number, line in enumerate(lines, 1):
         # A copy from a web page has no-break spaces, and one from a terminal has colours.
         line = COLOUR_CODE.sub("", line).replace("\xa0", " ")
         match = field.match(line)
         tag = match[1] if match else ""
-        if tag in (first, "ER"):
-            if entry:
-                yield entry
-            entry = Entry(number, []) if tag == first else None
+        if entry and (tag in ends or tag in seen):
+            yield entry
+            entry, seen = None, set()
+        if tag and tag not in ends:
+            entry = entry or Entry(number, [])
+            seen |= {tag} & once
         if entry and match:
             entry.fields.append((tag, [line[match.end() :].strip()]))
         elif entry and line.strip():
@@ -46,7 +51,7 @@ def entries(lines: Iterable[str], field: re.Pattern[str], first: str) -> Iterato
 
 def subject_headings(terms: Iterable[str]) -> list[str]:
     """Without MeSH's marks: `Boswellia/*chemistry` and `*Body Image` are not phrases."""
-    items = [item for term in terms for item in as_items(term, commas=False)]
+    items = [item for term in terms for item in as_items(without_markup(term), commas=False)]
     if not any(item.startswith("*") or "/*" in item for item in items):
         return items
     return [re.sub(r"/\*?[a-z].*", "", item).lstrip("*") for item in items]

@@ -18,6 +18,13 @@ DOI = re.compile(r"\b10\.\d{4,9}/\S+")
 YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|2[01]\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 FEWEST_TOKENS = 10
+SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
+POWER = re.compile(r"[-−–+]?\d+")
+LOCANT = r"(?:\d{1,3}[a-zA-Zα-ω]?|[A-Zα-ωnomp]|cis|trans)['′’″]{0,2}"
+INNER_COMMAS = re.compile(
+    rf"(?<![^\W_]){LOCANT}(?:,{LOCANT})+(?=[-‐–(\[])|\b\d+(?:,(?:\d+|X[XY]*))+\b(?![.,]\S)"
+)
+"""Within one term: "2,3-butanediol", "N,N-dimethylformamide", "1,000 genomes", "47,XXY"."""
 BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
 
 
@@ -33,7 +40,7 @@ def as_text(value: object) -> str:
         text = storable(value).strip()
         if len(text) < 30 and text.lower() in PLACEHOLDERS:
             return ""
-        return as_text(items) if (items := _written_list(text)) else text
+        return as_text(items) if (items := written_list(text)) else text
     if isinstance(value, list):
         items = list(filter(None, map(as_text, value)))
         are_tokens = len(items) >= FEWEST_TOKENS and not any(" " in item for item in items)
@@ -62,10 +69,16 @@ def decoded(text: str) -> str:
     except UnicodeEncodeError as error:
         near = text[max(0, error.start - 15) : error.start + 15].encode(errors="replace").decode()
         raise InputError(
-            f"the text is not UTF-8 at “{' '.join(near.split())}”; "
-            "save the file as UTF-8 (in Excel, as “CSV UTF-8” or XLSX)"
+            f"a character cannot be decoded at “{' '.join(near.split())}”; choose the file's "
+            "encoding, or save it as UTF-8 (in Excel, as “CSV UTF-8” or XLSX)"
         ) from None
     return text
+
+
+def raised(power: str) -> str:
+    """A number's exponent, in a form that cannot be taken for more of its digits."""
+    high = power.translate(SUPERSCRIPTS)
+    return high if set(power) <= set(map(chr, SUPERSCRIPTS)) else f"^{power}"
 
 
 def one_line(value: object) -> str:
@@ -81,7 +94,7 @@ def without_point(text: str) -> str:
     return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
 
 
-def _written_list(text: str) -> list | None:
+def written_list(text: str) -> list | None:
     """The items of a cell such as `['a', 'b']`, which is how scripts write lists into tables."""
     if text.startswith(("['", '["', "[{")) and text.endswith("]"):
         for parse in (json.loads, ast.literal_eval):
@@ -97,7 +110,7 @@ def as_items(value: object, commas: bool = True) -> list:
         return value
     if not isinstance(value, str):
         return [] if value is None or value != value else [value]
-    if (items := _written_list(value.strip())) is not None:
+    if (items := written_list(value.strip())) is not None:
         return items
     text = as_text(value)
     for separators in (";；", "|", "•·", "\n", ",，、" if commas else ""):
@@ -110,11 +123,13 @@ def _split_outside_brackets(text: str, separators: str) -> list[str]:
     if not any(separator in text for separator in separators):
         return [text]
     balanced = sum(text.count(mark) * step for mark, step in BRACKETS.items()) == 0
+    terms = INNER_COMMAS.finditer(text) if "," in separators else ()
+    inner = {place for term in terms for place in range(*term.span())}
     items, start, depth = [], 0, 0
     for mark in re.finditer(f"[{separators}()\\[\\]]", text):
         if mark[0] in BRACKETS:
             depth += BRACKETS[mark[0]] * balanced
-        elif depth <= 0:
+        elif depth <= 0 and mark.start() not in inner:
             items.append(text[start : mark.start()])
             start = mark.end()
     return [*items, text[start:]]

@@ -1,27 +1,29 @@
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from django.http import HttpRequest
 from ninja import Field, File, Query, Router, Schema, Status, UploadedFile
 
 from corpus.access import fetch, signed_in
 from corpus.importing import attaching, conflicts, stages
+from corpus.importing.preview import as_seen_by
 from corpus.importing.uploads import as_sources
-from corpus.models import Collection, Document, Import, ImportNote, Outcome, Role
+from corpus.models import Collection, Document, Import, ImportNote, Outcome, Role, State
+from corpus.readers.choices import LAST_HEADER_ROW
 from corpus.readers.columns import FIELDS
 from kpsite.api.common import NO_CONTENT, Input, Page, Paging, page_of
 from kpsite.api.jobs import JobOut
 
 router = Router(tags=["Imports"])
 
-StageName: Any = Literal[tuple(Import.Stage.values)]
+StageName: Any = Literal[(*Import.Stage.values, State.CANCELLED.value, State.FAILED.value)]
 FieldName: Any = Literal[("", *FIELDS)]
 
 
 class ImportOut(Schema):
     id: int
     name: str
-    stage: StageName
+    stage: StageName = Field(validation_alias="status")
     counts: dict[str, int] = Field(validation_alias="tally")
     created_at: datetime
     job: JobOut | None
@@ -35,11 +37,20 @@ class Column(Schema):
 
 class ImportDetail(ImportOut):
     columns: list[Column]
-    preview: dict[str, Any] = Field(description="Counts, and the first records and refusals.")
+    preview: dict[str, Any] = Field(
+        description="Counts, and the first records, changes and refusals."
+    )
+    findings: dict[str, Any] = Field(
+        description="Each table's header and first rows, and what is not Unicode."
+    )
 
 
 class Mapping(Input):
-    columns: dict[str, FieldName]
+    columns: dict[str, FieldName] = {}
+    encoding: str = Field("", description="Of the files that are not Unicode, such as `cp1250`.")
+    header_rows: dict[str, Annotated[int, Field(ge=0, le=LAST_HEADER_ROW)]] = Field(
+        {}, description="The header's line in each table that `findings` names, or 0 for none."
+    )
 
 
 class NoteOut(Schema):
@@ -64,7 +75,9 @@ class Attached(Schema):
 def list_imports(request: HttpRequest, collection_id: int, paging: Query[Paging]) -> Any:
     """For curators, like all calls about imports."""
     imports = fetch(request, Collection, collection_id, Role.CURATOR).imports
-    return page_of(request, paging, imports.select_related("job").defer("preview", "columns"))
+    return page_of(
+        request, paging, imports.select_related("job").defer("preview", "columns", "findings")
+    )
 
 
 @router.post("/collections/{collection_id}/imports", response={202: ImportDetail})
@@ -76,13 +89,13 @@ def upload_files(request: HttpRequest, collection_id: int, files: File[list[Uplo
 
 @router.get("/imports/{import_id}", response=ImportDetail)
 def get_import(request: HttpRequest, import_id: int) -> Any:
-    return fetch(request, Import, import_id, Role.CURATOR)
+    return as_seen_by(request.user, fetch(request, Import, import_id, Role.CURATOR))
 
 
 @router.post("/imports/{import_id}/columns", response={202: ImportDetail})
 def correct_columns(request: HttpRequest, import_id: int, body: Mapping) -> Any:
-    """Gives columns other fields, or "" to leave them out. The files are then previewed again."""
-    stages.correct_columns(get_import(request, import_id).pk, body.columns, signed_in(request))
+    """Corrects how the files are read, and previews them again. "" leaves a column out."""
+    stages.read_again(get_import(request, import_id).pk, signed_in(request), **body.dict())
     return Status(202, get_import(request, import_id))
 
 

@@ -3,7 +3,6 @@
 import argparse
 
 from corpus.readers.record import Record
-from corpus.readers.survey import Survey
 from kpsite.commands.inputs import Inputs, add_files_argument, say_left_out
 from kpsite.commands.output import Result, Row, add_format_option, print_results
 
@@ -18,11 +17,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    survey = Survey()
-    inputs = Inputs(args.files, dict(args.column), survey)
+    inputs = Inputs.from_args(args)
     header, rows_of = (SUMMARY, _summary) if args.format == "table" else (COLUMNS, _cells)
     print_results(map(_result, inputs), args.format, header, rows_of)
-    say_left_out(survey)
+    say_left_out(inputs.survey)
     return inputs.status
 
 

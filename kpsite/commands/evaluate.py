@@ -16,7 +16,7 @@ from evaluation.metrics.presence import present_in
 from evaluation.metrics.table import DEFAULT_METRIC, HEADLINE, METRICS, measure
 from evaluation.predictions import read_predictions
 from evaluation.statistics.leaderboard import Place, leaderboard, verdict
-from kpsite.commands.inputs import Inputs
+from kpsite.commands.inputs import Inputs, add_encoding_option, source_of
 from kpsite.commands.output import Result, add_format_option, print_results, say
 
 
@@ -43,14 +43,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="M",
         help=f"the metric to test for significance (default {DEFAULT_METRIC})",
     )
+    add_encoding_option(parser)
     add_format_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    inputs = Inputs([args.gold], needs_text=args.present)
+    inputs = Inputs.beside(args.gold, args, needs_text=args.present)
     if not (answers := read_answers(inputs, args)):
         return inputs.status
-    scores = np.stack([score_file(file, answers) for file in args.predictions], axis=1)
+    scores = np.stack(
+        [score_file(source_of(file, args), answers) for file in args.predictions], axis=1
+    )
     names = method_names(args.predictions)
     places = leaderboard(scores[..., list(METRICS).index(args.metric)])
     shown = METRICS if args.format == "csv" else dict.fromkeys([*HEADLINE, args.metric, "map"])
@@ -87,8 +90,8 @@ def read_answers(inputs: Inputs, args: argparse.Namespace) -> dict[str, Answer]:
     return scored
 
 
-def score_file(file: str, answers: dict[str, Answer]) -> NDArray:
-    predictions = read_predictions(Source.of(file))
+def score_file(source: Source, answers: dict[str, Answer]) -> NDArray:
+    file, predictions = source.name, read_predictions(source)
     if any(group for group, _ in predictions):
         raise InputError(f"{file} ranks members of groups: upload it to a report on group gold.")
     missing = [name for name in answers if ("", name) not in predictions]

@@ -7,11 +7,10 @@ from dataclasses import fields
 
 from corpus.errors import InputError
 from corpus.readers.record import Record
-from corpus.readers.source import Source
 from extraction.methods import DEFAULT_METHOD, METHODS, Method, Result, Settings
 from extraction.methods.base import COMMON_OPTIONS
 from kpsite.commands import output
-from kpsite.commands.inputs import Inputs, add_files_argument
+from kpsite.commands.inputs import Inputs, add_files_argument, source_of
 
 HEADER = ("id", "rank", "phrase", "score", "reason")
 METAVARS = {"top": "N|auto", "stop_phrases": "FILE", "vectors_file": "FILE"}
@@ -90,7 +89,7 @@ def _settings(args: argparse.Namespace, method: Method) -> Settings:
         raise InputError(f"{method.label} does not take {' or '.join(map(_flag, unused))}.")
     if "stop_phrases" in given:
         try:
-            given["stop_phrases"] = Source.of(args.stop_phrases).text()
+            given["stop_phrases"] = source_of(args.stop_phrases, args).text()
         except InputError as error:
             raise InputError(f"{args.stop_phrases}: {error}") from error
     return Settings.from_dict(given)

@@ -3,6 +3,7 @@
 import argparse
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +11,6 @@ from typing import TYPE_CHECKING
 from corpus.batches import in_batches
 from corpus.errors import InputError
 from corpus.readers.record import Record, Refusal
-from corpus.readers.survey import Survey
 from kpsite.boot import open_database
 from kpsite.commands.inputs import Inputs, add_files_argument, say_left_out
 from kpsite.commands.output import say
@@ -31,23 +31,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     open_database()
-    from corpus.importing.preview import columns_of
-    from corpus.importing.stages import import_name
+    from corpus.importing.preview import keep_survey
+    from corpus.importing.stages import import_name, remembered_columns, remembered_encoding
     from corpus.importing.storing import store_records
     from corpus.importing.uploads import is_archive
 
     if any(map(is_archive, args.files)):
         return _restore(args.collection, args.files)
-    survey = Survey()
-    inputs = Inputs(args.files, dict(args.column), survey)
+    inputs, name = Inputs.from_args(args), import_name(args.files)
+    if collection := _existing(args.collection):
+        encoding = inputs.choices.encoding or remembered_encoding(collection, name)
+        remembered = remembered_columns(collection)
+        inputs.choices = replace(inputs.choices, encoding=encoding, remembered=remembered)
     items = _after_first_record(inputs.items())
     if items is None:
         return 1
-    collection = _collection(args.collection)
-    report = store_records(collection, items, import_name(args.files))
-    report.columns = columns_of(survey)
-    report.save(update_fields=["columns"])
-    say_left_out(survey)
+    collection = collection or _new_collection(args.collection)
+    report = store_records(collection, items, name)
+    report.choices, report.encoding = inputs.choices.columns, inputs.choices.encoding
+    keep_survey(report, inputs.survey)
+    report.save(update_fields=["choices", "encoding", "columns", "findings"])
+    say_left_out(inputs.survey)
     _settle_conflicts(report, args.add_conflicts)
     print(
         "{name}: {new:,} new, {changed:,} changed, {unchanged:,} unchanged, "
@@ -64,7 +68,7 @@ def _restore(name: str, files: list[str]) -> int:
     if files[1:]:
         raise InputError("an archive is a whole collection, so give no other file with it")
     with opened(Path(files[0])) as archive:
-        restore(archive, collection := _collection(name))
+        restore(archive, collection := _existing(name) or _new_collection(name))
     print(f"{collection}: restored, with {counted(collection.documents.count(), 'document')}")
     return 0
 
@@ -79,7 +83,7 @@ def _after_first_record(items: Iterator[Record | Refusal]) -> Iterable[Record | 
     return None
 
 
-def _collection(name: str) -> "Collection":
+def _existing(name: str) -> "Collection | None":
     from corpus.models import Collection
 
     if not 0 < len(name.strip()) <= 200 or not name.isprintable():
@@ -92,9 +96,14 @@ def _collection(name: str) -> "Collection":
     if len(found) > 1:
         numbers = ", ".join(f"'#{collection.pk}'" for collection in found)
         raise InputError(f"several collections are called {name}; give one of {numbers}")
-    if not found:
-        say(f"making the collection {name}")
-    return found[0] if found else Collection.objects.create(name=name.strip())
+    return found[0] if found else None
+
+
+def _new_collection(name: str) -> "Collection":
+    from corpus.models import Collection
+
+    say(f"making the collection {name}")
+    return Collection.objects.create(name=name.strip())
 
 
 def _settle_conflicts(report: "Import", add: bool) -> None:

@@ -1,5 +1,6 @@
 """Reading samples that tests write out in full."""
 
+from corpus.readers.choices import Choices
 from corpus.readers.files import read_files
 from corpus.readers.record import Record, Refusal
 from corpus.readers.source import Source
@@ -9,8 +10,8 @@ def source(name, content):
     return Source(name, content.encode() if isinstance(content, str) else content)
 
 
-def read(name, content, **options):
-    return split(read_files([source(name, content)], **options))
+def read(name, content, survey=None, **choices):
+    return split(read_files([source(name, content)], Choices(**choices), survey))
 
 
 def split(items):
@@ -19,8 +20,8 @@ def split(items):
     return records, [item for item in items if isinstance(item, Refusal)]
 
 
-def read_one(name, content):
-    (record,), refusals = read(name, content)
+def read_one(name, content, **choices):
+    (record,), refusals = read(name, content, **choices)
     assert not refusals
     return record
 

@@ -147,3 +147,44 @@ def test_a_mistyped_file_name_makes_no_collection(collection, capsys, monkeypatc
     assert main(["import", "New", "missing.csv"]) == 1
     assert capsys.readouterr().err == "kpsite: missing.csv: no such file or directory\n"
     assert type(collection).objects.count() == 1
+
+
+def previewed(client, collection, content):
+    file = SimpleUploadedFile("a.csv", content)
+    client.post(reverse("import_new", args=[collection.pk]), {"uploads": [file]})
+    run_jobs()
+    upload = collection.imports.get()
+    return upload, client.get(upload.get_absolute_url()).text
+
+
+def test_the_preview_names_an_assumed_encoding_and_offers_others(client, collection):
+    upload, page = previewed(client, collection, "Title;Authors\nPeat;Łaska, P.".encode("cp1250"))
+    assert "was assumed" in page and "£aska, P." in page
+    assert '<option value="cp1252" selected>' in page
+    assert "Łaska, P." in confirm(client, upload, encoding="cp1250")
+    confirm(client, upload, encoding="cp1250")
+    assert collection.documents.get().author_names == ["Łaska, P."]
+
+
+def test_the_preview_lets_the_header_row_be_chosen(client, collection):
+    upload, page = previewed(client, collection, b"Kelp,Green\nTitle,Summary\nIce,Cold\n")
+    assert "1 row above it is passed over" in page and "Line 1: Kelp | Green" in page
+    assert "Column 1" in confirm(client, upload, table_0="0")
+    assert "3 records found" in confirm(client, upload, column_0="title")
+
+
+def test_a_column_far_to_the_right_can_be_mapped(client, collection):
+    cells = ",".join(f"c{n}" for n in range(1, 451))
+    upload, _ = previewed(client, collection, f"title,{cells}\nIce,{cells}".encode())
+    assert 'name="column_450"' in client.get(upload.get_absolute_url(), {"page": 3}).text
+    confirm(client, upload, column_450="abstract"), confirm(client, upload)
+    assert collection.documents.get().abstract == "c450"
+
+
+def test_a_cancelled_import_says_so(client, upload):
+    stages.confirm_import(upload.pk, None)
+    upload.refresh_from_db()
+    cancel_job(upload.job_id)
+    listed = client.get(reverse("import_new", args=[upload.collection_id])).text
+    assert "Cancelled" in listed and "Storing" not in listed
+    assert "Retry stores the rest" in client.get(upload.get_absolute_url()).text

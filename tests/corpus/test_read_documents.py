@@ -2,6 +2,8 @@ import io
 
 import docx
 import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -164,3 +166,57 @@ def test_moving_the_keyword_line_loses_no_character(pieces):
     move_keyword_line(record)
     kept = "".join((record.body + record.keyword_line).split())
     assert sorted(kept) == sorted("".join("".join(pieces).split()))
+
+
+CITATIONS = [
+    "Lee, K., & Wu, B. (2019). Why tides are late. Journal of Tides, 3(2), 1–9.",
+    "1. Lee KJ, Wu B, et al. Tides. J Tides. 2019;3:1-9.",
+    "[2] K. Lee and B. Wu, “Tides,” in Proc. Sea, 2019, pp. 1–9.",
+    "Lee, Kim. The Sea. Ocean Press, 2019.",
+    "World Health Organization. Safe water. Geneva: WHO; 2019.",
+    "Tide Office (n.d.). Tables. Retrieved from https://example.org/tables",
+    "https://doi.org/10.1234/abc",
+]
+TEACHING = [
+    "Week 2",
+    "Kelp Forests, Sea Otters and Urchins",
+    "The exam is on 12 May 2026.",
+    "Explain Cation Exchange.",
+    "As Lee et al. (2019) say, it is late, and we will see that this is so.",
+]
+
+
+@pytest.mark.parametrize("label", ["## References", "**References**", "Bibliography:"])
+@pytest.mark.parametrize("after", TEACHING)
+def test_only_citations_are_left_out(label, after):
+    blocks = ["# Seas", "Reefs.", label, *CITATIONS[:3], "Books", *CITATIONS[3:], after, "Pools."]
+    assert read_one("a.md", "\n\n".join(blocks)).body == f"Reefs.\n\nBooks\n\n{after}\n\nPools."
+
+
+def test_a_weeks_reading_is_part_of_the_course():
+    text = f"# Seas\n\n## References\n\n{CITATIONS[0]}\n\n## Week 2\n\n{CITATIONS[3]}"
+    assert read_one("a.md", text).body == f"Week 2\n\n{CITATIONS[3]}"
+
+
+def test_a_word_file_gives_its_subtitle_text_boxes_and_equations():
+    document = docx.Document()
+    document.add_heading("Tides", 0)
+    document.add_paragraph("A first course", "Subtitle")
+    paragraph = document.add_paragraph("Some 10")
+    paragraph.add_run("3").font.superscript = True
+    box = "<w:txbxContent><w:p><w:r><w:t>In a box.</w:t></w:r></w:p></w:txbxContent>"
+    spaces = f'{nsdecls("w", "m")} xmlns:mc="urn:compatibility"'
+    for xml in (
+        f"<m:oMath {spaces}><m:r><m:t>π</m:t></m:r></m:oMath>",
+        f"<w:r {spaces}><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></w:r>",
+    ):
+        paragraph._p.append(parse_xml(xml))
+    document.save(file := io.BytesIO())
+    assert read_one("a.docx", file.getvalue()).text.split("\n\n") == [
+        *("Tides: A first course", "", "Some 10³π", "In a box.")
+    ]
+
+
+def test_a_web_page_says_its_own_encoding():
+    page = '<meta charset="windows-1250"><h1>Łódź</h1>Peat.'
+    assert read_one("a.html", page.encode("cp1250")).title == "Łódź"

@@ -109,7 +109,8 @@ def test_a_page_of_openalex_works_gets_its_abstracts_back(indent):
     }
     record = read_one("w.json", json.dumps({"meta": {}, "results": [work]}, indent=indent))
     assert (record.id, record.title, record.year) == ("W1", "Tides", 2019)
-    assert (record.abstract, record.keyphrases) == ("One tide after another tide", ["Tidal power"])
+    assert record.abstract == "One tide after another tide"
+    assert (record.keyphrases, record.tags) == ([], ["Tidal power"])
     assert record.authors == [Author("Kim Lee", "0000-0002-1825-0097", "openalex:A5")]
 
 

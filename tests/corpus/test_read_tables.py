@@ -1,6 +1,7 @@
 import csv
 import gzip
 import io
+import zipfile
 
 import pytest
 import xlsxwriter
@@ -8,10 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpus.errors import InputError
-from corpus.readers import limits
 from corpus.readers.authors import as_authors
+from corpus.readers.survey import Survey
 from corpus.readers.tables import read_columns
 from corpus.readers.values import as_phrases, as_year
+from corpus.readers.workbooks import format_number
 from tests.corpus.reading import names, read, read_one, refusal_of, source
 
 CELLS = "7", "Café “queues”", '"Long, slow; cold."', '"Müller, J.; Lee, K."', "2019"
@@ -25,7 +27,6 @@ SEMICOLONS = f"Id;Title;Abstract;Authors;Year\n{';'.join(CELLS)}\n"
         TABLE.encode("utf-8-sig"),
         TABLE.encode("utf-16"),
         TABLE.encode("cp1252"),
-        TABLE.replace("\n", "\r").encode("mac-roman"),
         TABLE.replace("\n", "\r"),
         gzip.compress(TABLE.encode()),
         f"Our papers\nExported today,,\n\n{TABLE},,,,\n",
@@ -40,26 +41,154 @@ def test_a_table_reads_the_same_however_it_was_saved(saved):
     assert (record.abstract, names(record)) == ("Long, slow; cold.", ["Müller, J.", "Lee, K."])
 
 
-def test_an_accent_far_down_a_large_file_decides_its_encoding(monkeypatch):
-    monkeypatch.setattr(limits, "MEGABYTE", 100)
-    records, _ = read("a.csv", ("title\n" + "Plain\n" * 100 + "Café au lait\n").encode("cp1252"))
+def test_an_accent_far_down_a_large_file_decides_its_encoding():
+    records, _ = read("a.csv", ("title\n" + "Plain\n" * 9000 + "Café au lait\n").encode("cp1252"))
     assert records[-1].title == "Café au lait"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 @pytest.mark.parametrize("place", range(4))
-def test_a_stray_byte_in_utf8_garbles_no_other_character(encoding, place):
+def test_a_stray_byte_in_utf8_fails_its_own_row_and_garbles_no_other(encoding, place):
     titles = ["Café queues", "Plain", "Łukasz on β-decay", "Müller’s “rotor”"]
-    titles[place] += " in Kim#s view"
-    saved = "\n".join(["title", *titles]).encode(encoding).replace(b"#", b"\x92")
-    assert [r.title for r in read("a.csv", saved)[0]] == [t.replace("#", "’") for t in titles]
+    saved = "\n".join(["title", *titles[:place], "Kim#s rotor", *titles[place:]]).encode(encoding)
+    records, (refusal,) = read("a.csv", saved.replace(b"#", b"\x92"))
+    assert [record.title for record in records] == titles
+    assert refusal.line == place + 2 and "cannot be decoded at “Kim?s rotor”" in refusal.cause
 
 
-def test_a_stray_byte_far_down_a_utf8_file_fails_its_own_row(monkeypatch):
-    monkeypatch.setattr(limits, "MEGABYTE", 100)
-    records, (refusal,) = read("a.csv", ("title\n" + "Café\n" * 50).encode() + b"Kim\x92s rotor")
-    assert [record.title for record in records] == ["Café"] * 50
-    assert refusal.line == 52 and "not UTF-8 at “Kim?s rotor”" in refusal.cause
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Łaska, Paweł", "cp1250"),
+        ("Müller, Zoë", "mac-roman"),
+        ("Иванов, Пётр", "cp1251"),
+        ("山田太郎", "cp932"),
+        ("山田太郎", "iso2022_jp"),
+        ("Weiß“, é\xa0»", "cp1252"),
+    ],
+)
+def test_a_chosen_encoding_holds_for_all_but_unicode(name, encoding):
+    table = f"Title;Authors;Abstract\nPeat;{name};Déjà vu\n"
+    for saved in (encoding, "utf-8", "utf-16"):
+        record = read_one("a.csv", table.encode(saved, "replace"), encoding=encoding)
+        assert names(record) == [" ".join(name.split())]
+
+
+def test_only_an_assumed_encoding_is_announced():
+    table = "Title;Authors\nPeat;Łaska, Paweł\n"
+    for saved, chosen, told in (("cp1250", "", 1), ("cp1250", "cp1250", 0), ("utf-8", "", 0)):
+        said = []
+        read("a.csv", table.encode(saved), Survey(said.append), encoding=chosen)
+        assert ["Windows-1252" in line and "--encoding" in line for line in said] == [True] * told
+
+
+OWN = {"Paper name": "title"}
+
+
+@pytest.mark.parametrize(
+    ("table", "titles"),
+    [
+        ("No,Paper name,Area\n1,Ice,Physics\n2,Verbs,Language\n3,Tort,Law\n", "Ice Verbs Tort"),
+        ("Paper name,Area\nVerbs,Language\nTort,Law\n", "Verbs Tort"),
+        ("No,Paper name,Area\n1,Summary,Language\n2,Tort,Law\n", "Summary Tort"),
+        ("Title,Kind,Area\nIce,Talk,Physics\n7,Summary,Language\n", "Ice 7"),
+        ("Paper name\nIce\nSummary\nTort\n", "Ice Summary Tort"),
+        (
+            "Title,Our list\nDate,2020\n\nNo,Paper name,Area\n1,Ice,Physics\n2,Tort,Law\n",
+            "Ice Tort",
+        ),
+        ("Exported by,Kim\nTitle,Abstract\nIce,Cold.\n", "Ice"),
+        ("Basics,Basics,People\nTitle,Year,Authors\nIce,2020,Kim Lee\n", "Ice"),
+        (",Title,Kind\n0,Ice,Talk\n1,Tort,Summary\n", "Ice Tort"),
+        ("Our list\nTitle\nIce\n", "Ice"),
+    ],
+)
+@pytest.mark.parametrize("spacing", ["\n", "\n\n"])
+def test_a_cell_that_looks_like_a_heading_does_not_make_its_row_the_header(table, titles, spacing):
+    records, refusals = read("a.csv", table.replace("\n", spacing), columns=OWN)
+    assert ([record.title for record in records], refusals) == (titles.split(), [])
+
+
+def test_unknown_headings_are_named_although_a_cell_below_is_a_known_one():
+    assert "'Name of paper'" in refusal_of("a.csv", "Name of paper,Area\nIce,Law\nVerbs,Summary\n")
+
+
+def test_rows_above_the_header_are_accounted_for_and_another_header_can_be_chosen():
+    table = "Kelp,Green\nTitle,Summary\nIce,Cold\n"
+    assert len(read("a.csv", table, survey := Survey())[0]) == 1
+    assert survey.notices == [
+        "a.csv: line 2 is read as the header, so 1 row above it is passed over"
+    ]
+    for line, column, titles in ((1, "Kelp", 2), (0, "Column 1", 3)):
+        records, _ = read("a.csv", table, header_rows={"a.csv": line}, columns={column: "title"})
+        assert [record.title for record in records] == ["Kelp", "Title", "Ice"][-titles:]
+    assert "no row starts on line 9" in read("a.csv", table, header_rows={"": 9})[1][0].cause
+
+
+def test_every_column_is_offered():
+    header = ",".join(f"c{n}" for n in range(700))
+    read("a.csv", f"title,{header}\nIce,{header}\n", survey := Survey())
+    assert survey.left_out == header.split(",")
+
+
+SHOWN = [
+    (7, "0000", "0007"),
+    (6.1, "0.000", "6.100"),
+    (2.675, "0.00", "2.68"),
+    (101, '"CS "000', "CS 101"),
+    (12345, "00\\-000", "12-345"),
+    (1234567, "#,##0", "1,234,567"),
+    (0.25, "0%", "25%"),
+    (6.5, "0.0#_);[Red](0.0#)", "6.5"),
+    (0.1 + 0.2, "General", "0.3"),
+    (43500, "yyyy-mm-dd", "2019-02-04"),
+]
+
+
+def test_a_workbooks_cells_are_read_as_shown():
+    with xlsxwriter.Workbook(file := io.BytesIO()) as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_row(1, 1, ["Course code", "Title"])
+        for row, (number, pattern, _) in enumerate(SHOWN, 2):
+            sheet.write(row, 1, number, workbook.add_format({"num_format": pattern}))
+            sheet.write(row, 2, "Optics")
+        workbook.add_worksheet("Old").hide()
+    records, _ = read("a.xlsx", file.getvalue(), survey := Survey())
+    assert [record.id for record in records] == [shown for *_, shown in SHOWN]
+    assert survey.notices == ["a.xlsx, sheet Old: it is hidden, so it is passed over"]
+
+
+def test_an_opendocument_sheet_is_read_as_shown():
+    def row(*cells):
+        return f"<table:table-row>{''.join(cells)}</table:table-row>"
+
+    def cell(text, value='office:value-type="string"'):
+        return f"<table:table-cell {value}><text:p>{text}</text:p></table:table-cell>"
+
+    gap = '<table:table-cell table:number-columns-repeated="2"/>'
+    rows = row(cell("Title"), gap, cell("Code"))
+    rows += f'<table:table-row table:number-rows-repeated="3">{gap}</table:table-row>'
+    rows += row(cell("Optics"), gap, cell("0007", 'office:value-type="float" office:value="7"'))
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as package:
+        package.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        package.writestr("META-INF/manifest.xml", "<manifest/>")
+        package.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f'<table:table table:name="A">{rows}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+    assert read_one("a.ods", file.getvalue()).id == "0007"
+
+
+@given(st.integers(0, 10**12), st.integers(1, 8), st.integers(0, 4))
+def test_a_padded_number_agrees_with_pythons_formatting(number, width, places):
+    pattern = "0" * width + ("." + "0" * places) * bool(places)
+    assert format_number(number, pattern) == f"{number:0{len(pattern)}.{places}f}"
 
 
 def test_a_broken_row_is_refused_with_its_line_and_the_rest_go_on():
@@ -77,13 +206,13 @@ def test_two_unclosed_quotes_do_not_close_each_other():
 def test_an_unquoted_tabbed_file_keeps_its_quotation_marks():
     record = read_one("wos.txt", 'PT\tTI\tID\tUT\nJ\t"Big" science\tLABS; FUNDS\tWOS:1\n')
     assert (record.id, record.title) == ("WOS:1", '"Big" science')
-    assert record.keyphrases == ["LABS", "FUNDS"]
+    assert (record.keyphrases, record.tags) == ([], ["LABS", "FUNDS"])
 
 
 def test_unknown_columns_are_named_once_and_can_be_mapped():
     table = "Kurs,Inhalt\nOptik,Licht\nAkustik,Schall\n"
     assert "'Kurs', 'Inhalt'" in refusal_of("a.csv", table)
-    records, _ = read("a.csv", table, choices={"kurs": "title", "Inhalt": "abstract"})
+    records, _ = read("a.csv", table, columns={"kurs": "title", "Inhalt": "abstract"})
     assert [(r.title, r.abstract) for r in records] == [("Optik", "Licht"), ("Akustik", "Schall")]
 
 
@@ -129,10 +258,54 @@ def test_other_tables_are_read_by_named_columns():
         ("Prof. Dr. Jan SchröderIan McKay Wood", "Jan Schröder|Ian McKay Wood"),
         ("张伟, 李娜", "张伟|李娜"),
         ("[No author name available]", ""),
+        ("García Hernández, María José", "García Hernández, María José"),
+        ("da Silva Santos, Ana Paula", "da Silva Santos, Ana Paula"),
+        ("Ann Lee, Bo Chen", "Ann Lee|Bo Chen"),
+        ("King, M. L., Jr., Lee, K.", "King, M. L., Jr.|Lee, K."),
+        ("Center, David", "Center, David"),
+        ("Young, Jr., Cy", "Young, Jr., Cy"),
+        ("Okoro S 3rd, Zhang XY", "Okoro S 3rd|Zhang XY"),
+        ("Lee, MD, Wu, B", "Lee, MD|Wu, B"),
+        ("Lee, K.; Wu, B.; et al.", "Lee, K.|Wu, B."),
+        ("Ann Lee et al", "Ann Lee"),
+        ("Ann Lee, Bo Wu, and others", "Ann Lee|Bo Wu"),
+        ("Ann Lee <ann@example.org>, Bo Wu* (b.wu@example.org; bo@example.org)", "Ann Lee|Bo Wu"),
+        ("Lee, Ann; Email: ann@example.org", "Lee, Ann"),
+        ("Food and Drug Administration", "Food and Drug Administration"),
+        ("U.S. Food and Drug Administration", "U.S. Food and Drug Administration"),
+        ("Department of Health and Human Services", "Department of Health and Human Services"),
+        ("National Heart, Lung, and Blood Institute", "National Heart, Lung, and Blood Institute"),
+        ("Centre for Ecology and Climate Change", "Centre for Ecology and Climate Change"),
+        (
+            "Ministry of Housing, Towns and Local Government",
+            "Ministry of Housing, Towns and Local Government",
+        ),
+        (
+            "World Health Organization and Tide Study Group",
+            "World Health Organization|Tide Study Group",
+        ),
+        ("Voss, Ada and World Health Organization", "Voss, Ada|World Health Organization"),
+        ("Lee K, Wu B, for the Tide Study Group", "Lee K|Wu B|Tide Study Group"),
+        ("Institute of Tides, Lee, K., Wu, B.", "Institute of Tides|Lee, K.|Wu, B."),
+        ("World Health Organization,", "World Health Organization"),
     ],
 )
 def test_a_cell_of_names_is_split_into_people(cell, people):
     assert "|".join(author.name for author in as_authors(cell)) == people
+
+
+@pytest.mark.parametrize(
+    ("other", "people"),
+    [
+        ("Voss, Ada; Lee, Kim", 1),
+        ("Voss, Ada", 1),
+        ("Ada Voss, Kim Lee, Bo Wu", 2),
+        ("Ada Voss", 2),
+    ],
+)
+def test_the_rest_of_a_column_says_what_a_comma_means(other, people):
+    records, _ = read("a.csv", f'title,author\nIce,"Bonham Carter, Ama Nkechi"\nSea,"{other}"\n')
+    assert len(records[0].authors) == people
 
 
 @pytest.mark.parametrize(
@@ -141,6 +314,16 @@ def test_a_cell_of_names_is_split_into_people(cell, people):
         ("Models, Molecular; C++", ["Models, Molecular", "C++"]),
         ("cyst (diagnosis, surgery), adult", ["cyst (diagnosis, surgery)", "adult"]),
         ("['Web API', \"Moore's law\"]", ["Web API", "Moore's law"]),
+        (
+            "2,3-butanediol, N,N-dimethylformamide,whey",
+            ["2,3-butanediol", "N,N-dimethylformamide", "whey"],
+        ),
+        ("1,25(OH)2D, 47,XXY, 1,000 genomes", ["1,25(OH)2D", "47,XXY", "1,000 genomes"]),
+        (
+            "α,β-unsaturated ketone, 2',5'-oligoadenylate",
+            ["α,β-unsaturated ketone", "2',5'-oligoadenylate"],
+        ),
+        ("IL-1,IL-6,COVID-19,5G", ["IL-1", "IL-6", "COVID-19", "5G"]),
         ("one\ntwo", ["one", "two"]),
         ("[]", []),
     ],

@@ -10,22 +10,29 @@ from bibtexparser.model import Entry
 
 from corpus.readers.columns import Row, Vocabulary
 from corpus.readers.formats import Rows
-from corpus.readers.latex import decode
+from corpus.readers.latex import GROUP, decode
+from corpus.readers.markup import without_markup
 from corpus.readers.record import Refusal
 from corpus.readers.source import Source
 
-BLOCK = re.compile(r"\s*@\w+\s*[{(]")
+BLOCK = re.compile(
+    r"\s*@(?:(?i:string|comment|preamble)\s*[{(]"
+    r"|\w+\s*[{(]\s*+(?:[^\s,{}]*\s*(?:,|$)|[^,{}=]*(?:=|,\s*(?:$|\w+\s*=))|\S+\s+\w+\s*=))"
+)
+"""A wrapped abstract may also start a line with "@", but not with a citation key after it."""
+COMMENT = re.compile(r"\s*@comment\s*\{", re.IGNORECASE)
+NAME_PART = re.compile(r"(?:^|,)\s*(family|given|prefix|suffix)\s*=\s*((?:\{[^{}]*\}|[^,])*)")
 PIECE = re.compile(r'(?<!\\)[{}"#]')
-SLOW_AND_UNUSED = ("cited-references", "references", "affiliation", "funding-text")
 VOCABULARY = Vocabulary(
     id="citation key",
     title="title",
+    subtitle="subtitle",
     abstract="abstract",
     authors="author, editor",
     author_ids="orcid-numbers",
     year="year, date",
-    keyphrases="author_keywords, keywords, keyword, keywords-plus",
-    tags="groups",
+    keyphrases="author_keywords, keywords, keyword",
+    tags="groups, keywords-plus",
     doi="doi",
 )
 
@@ -34,9 +41,30 @@ logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
 
 
 def read(source: Source) -> Rows:
+    """An entry with a `crossref` takes its year from that entry, which usually comes later."""
+    years: dict[object, object] = {}
+    waiting = []
+    for row in _entries(source):
+        if isinstance(row, Row):
+            year = years[str(row.cells["citation key"]).lower()] = _year(row)
+            if "crossref" in row.cells and not year:
+                waiting.append(row)
+                continue
+        yield row
+    for row in waiting:
+        row.cells["year"] = years.get(str(row.cells["crossref"]).lower())
+        yield row
+
+
+def _year(row: Row) -> object:
+    return row.cells.get("year") or row.cells.get("date")
+
+
+def _entries(source: Source) -> Rows:
     macros: dict[str, str] = {}
-    for line, text in _blocks(source.lines()):
-        library = bibtexparser.parse_string(text, parse_stack=[])
+    for line, text in _blocks(enumerate(source.lines(), 1)):
+        # The parser would end an entry at any line that starts with "@".
+        library = bibtexparser.parse_string(re.sub(r"\n\s*@", " @", text), parse_stack=[])
         macros |= {macro.key.lower(): _expand(macro.value, macros) for macro in library.strings}
         entries = list(library.entries)
         for failure in library.failed_blocks:
@@ -48,18 +76,24 @@ def read(source: Source) -> Rows:
             yield Row(line, _cells(entry, macros), VOCABULARY)
 
 
-def _blocks(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    start = 0
-    block: list[str] = []
-    for number, line in enumerate(lines, 1):
-        if BLOCK.match(line):
+def _blocks(lines: Iterable[tuple[int, str]], comments: bool = True) -> Iterator[tuple[int, str]]:
+    """Each with its first line. A `@comment` may hold whole entries, unless it never closes."""
+    block: list[tuple[int, str]] = []
+    depth = 0
+    for number, line in lines:
+        if not depth and BLOCK.match(line):
             if block:
-                yield start, "".join(block)
-            start, block = number, []
-        if start and not re.match(r"\s*%\s*(?:[@}]|\w+\s*=)", line):
-            block.append(line)
-    if block:
-        yield start, "".join(block)
+                yield block[0][0], "".join(text for _, text in block)
+            block = [(number, line)]
+        elif block and not re.match(r"\s*%\s*(?:[@}]|\w+\s*=)", line):
+            block.append((number, line))
+        if depth or (comments and COMMENT.match(line)):
+            depth = max(0, depth + line.count("{") - line.count("}"))
+            block = block if depth else []
+    if depth:
+        yield from _blocks(block[1:], comments=False)
+    elif block:
+        yield block[0][0], "".join(text for _, text in block)
 
 
 def _expand(value: str, macros: dict[str, str]) -> str:
@@ -84,11 +118,19 @@ def _cells(entry: Entry, macros: dict[str, str]) -> dict[str, object]:
         name, value = field.key.lower(), " ".join(_expand(field.value, macros).split())
         if name in ("author", "editor"):
             names = split_multiple_persons_names(value)
-            cells[name] = [decode(person) for person in names if person != "others"]
+            cells[name] = [person for written in names for person in _people(written)]
         elif name == "doi":
             cells[name] = re.sub(r"[\\{}]", "", re.sub(r"\\textunderscore\s*", "_", value))
         elif name == "keywords" and name in cells:  # Some publishers repeat it for each keyword.
-            cells[name] = f"{cells[name]}; {decode(value)}"
+            cells[name] = f"{cells[name]}; {decode(value, certain=True)}"
         else:
-            cells[name] = value if name in SLOW_AND_UNUSED else decode(value)
+            cells[name] = decode(value, certain=True)
     return cells
+
+
+def _people(written: str) -> list[object]:
+    """What stands between two "and"s. Braces make it one name, whatever it holds."""
+    if parts := NAME_PART.findall(written):
+        return [{part: decode(text, certain=True) for part, text in parts}]
+    name = without_markup(decode(written, certain=True))
+    return [{"name": name}] if re.fullmatch(GROUP, written) else [*name.split(";")]

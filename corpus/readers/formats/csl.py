@@ -3,25 +3,26 @@
 from typing import Any
 
 from corpus.readers.columns import Row, Vocabulary
-from corpus.readers.markup import strip_inline_tags
-from corpus.readers.values import as_text
 
 VOCABULARY = Vocabulary(
     id="id, citation key",
     title="title",
+    subtitle="subtitle",
     abstract="abstract",
     authors="author, editor",
-    year="issued",
+    year="issued, published, published print, published online",
     keyphrases="keyword",
-    tags="categories",
+    tags="categories, subject",
     doi="doi",
 )
 
 
 def recognises(item: dict[str, Any]) -> bool:
-    return "type" in item and ("container-title" in item or isinstance(item.get("issued"), dict))
+    """Crossref's answer may hold only the fields that were asked for."""
+    dated = any(isinstance(item.get(key), dict) for key in ("issued", "published"))
+    is_crossref = "DOI" in item and isinstance(item.get("title"), list)
+    return dated or is_crossref or ("type" in item and "container-title" in item)
 
 
 def row(line: int, item: dict[str, Any]) -> Row:
-    plain = {name: strip_inline_tags(as_text(item.get(name))) for name in ("title", "abstract")}
-    return Row(line, item | plain, VOCABULARY)
+    return Row(line, item, VOCABULARY)

@@ -1,9 +1,10 @@
 """JSON Lines, and JSON that holds a list of records: our own, KP20k's, CSL's and OpenAlex's."""
 
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from corpus.errors import InputError
@@ -23,10 +24,10 @@ Values = Iterator[tuple[int, Any]]
 
 
 def read(source: Source) -> Rows:
-    encoding = json.detect_encoding(source.head(4))
-    by_line = _is_json_lines(source.lines(encoding))
-    lines = source.lines(encoding, most=0 if by_line else limits.WHOLE_FILE_BYTES)
-    for line, value in _by_line(lines) if by_line else _by_value("".join(lines)):
+    lines = source.lines()
+    start = list(islice(lines, 10))
+    by_line = _is_json_lines(start)
+    for line, value in (_by_line if by_line else _by_value)(chain(start, lines)):
         if isinstance(value, Exception):
             yield Refusal(source.name, line, _syntax_error(value, stops=not by_line))
             continue
@@ -39,7 +40,7 @@ def read(source: Source) -> Rows:
 
 def _is_json_lines(lines: Iterable[str]) -> bool:
     """Its first line may be the broken one, so any early line will do as evidence."""
-    start = [line.strip() for line in islice(lines, 10) if line.strip()]
+    start = [line.strip() for line in lines if line.strip()]
     if not start or start[0].startswith("[") or start[0].endswith(("[", "{")):
         return False
     return any(line.startswith("{") and line.endswith("}") for line in start)
@@ -54,7 +55,13 @@ def _by_line(lines: Iterable[str]) -> Values:
                 yield number, error
 
 
-def _by_value(text: str) -> Values:
+def _by_value(lines: Iterable[str]) -> Values:
+    whole = io.StringIO()
+    for piece in lines:
+        whole.write(piece)
+        if whole.tell() > limits.WHOLE_FILE_BYTES:
+            raise InputError(limits.too_large(limits.WHOLE_FILE_BYTES))
+    text = whole.getvalue()
     line, counted, end = 1, 0, 0
     while found := RECORD_START.search(text, end):
         start = found.start()

@@ -21,7 +21,7 @@ DEEPEST = 100
 
 def read(source: Source) -> Rows:
     text = source.text(most=2 * limits.DOCUMENT_CHARACTERS)
-    return (Row(0, cells) for cells in isolated(parse, text.encode()))
+    return (Row(0, cells, typed=True) for cells in isolated(parse, text.encode()))
 
 
 def parse(content: bytes) -> Iterator[dict[str, Any]]:

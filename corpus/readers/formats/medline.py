@@ -1,4 +1,4 @@
-"""PubMed's own export, also known as NBIB."""
+"""PubMed's own export, also known as NBIB, and ERIC's, whose records have no PMID."""
 
 import re
 from typing import Any
@@ -10,10 +10,11 @@ from corpus.readers.tagged import Entry, entries
 
 FIELD = re.compile(r"(?=.{4}[-–])([A-Z]{2,4}) *[-–]")
 VOCABULARY = Vocabulary(
-    id="PMID",
+    id="PMID, OID",
     title="TI, BTI, TT",
     abstract="AB",
-    authors="FAU, AU, CN",
+    authors="FAU, AU",
+    group_authors="CN",
     year="DP",
     keyphrases="OT, MH",
     doi="LID, AID",
@@ -21,7 +22,7 @@ VOCABULARY = Vocabulary(
 
 
 def read(source: Source) -> Rows:
-    for entry in entries(source.lines(), FIELD, first="PMID"):
+    for entry in entries(source.lines(), FIELD, once={"PMID", "OWN"}):
         yield Row(entry.line, entry.cells(listed=("AU", "CN")) | _lists(entry), VOCABULARY)
 
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from corpus.readers.columns import Row, Vocabulary
-from corpus.readers.markup import strip_inline_tags
 
 SITE = "https://openalex.org/"
 VOCABULARY = Vocabulary(
@@ -12,7 +11,7 @@ VOCABULARY = Vocabulary(
     abstract="abstract inverted index, abstract",
     authors="authorships",
     year="publication year, publication date",
-    keyphrases="keywords",
+    tags="keywords",  # A machine assigns them, so they must never pass for gold.
     doi="doi",
 )
 
@@ -28,7 +27,6 @@ def recognises(work: dict[str, Any]) -> bool:
 def row(line: int, work: dict[str, Any]) -> Row:
     cells = work | {
         "id": _short(work.get("id")),
-        "title": strip_inline_tags(work.get("title") or work.get("display_name") or ""),
         "abstract_inverted_index": _abstract(work.get("abstract_inverted_index") or {}),
         "authorships": [_author(authorship) for authorship in work.get("authorships") or ()],
     }

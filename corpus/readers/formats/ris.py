@@ -4,13 +4,11 @@ import re
 
 from corpus.readers.columns import Row, Vocabulary
 from corpus.readers.formats import Rows
-from corpus.readers.markup import strip_inline_tags
 from corpus.readers.source import Source
 from corpus.readers.tagged import entries, subject_headings
 
 FIELD = re.compile(r"\s?([A-Z][A-Z0-9])\s{1,2}[-–](?:\s|$)")
 LISTED = ("AU", "A1", "KW")
-MARKED_UP = ("TI", "T1", "AB", "N2")
 VOCABULARY = Vocabulary(
     id="ID, AN",
     title="TI, T1, CT, BT, ST",
@@ -23,9 +21,8 @@ VOCABULARY = Vocabulary(
 
 
 def read(source: Source) -> Rows:
-    for entry in entries(source.lines(), FIELD, first="TY"):
+    for entry in entries(source.lines(), FIELD, once={"TY"}):
         cells = entry.cells(LISTED)
         if "KW" in cells:
             cells["KW"] = subject_headings(cells["KW"])
-        cells |= {tag: strip_inline_tags(str(cells[tag])) for tag in MARKED_UP if tag in cells}
         yield Row(entry.line, cells, VOCABULARY)

@@ -5,10 +5,9 @@ from itertools import chain, islice
 
 from corpus.readers.columns import USUAL, Row, Vocabulary
 from corpus.readers.formats import Rows, web_of_science
-from corpus.readers.markup import plain_cell
 from corpus.readers.record import Refusal
 from corpus.readers.source import Source
-from corpus.readers.tables import ROWS_SEARCHED, Table, read_tables, under_header
+from corpus.readers.tables import ROWS_SEARCHED, read_tables
 
 DIALECTS = (
     ({"PT", "TI"}, web_of_science.VOCABULARY),
@@ -19,27 +18,17 @@ DIALECTS = (
 
 
 def read(source: Source) -> Rows:
-    for found in read_tables(source, USUAL.fields):
-        table = found if found.header else _with_own_headings(source, found)
+    for table in read_tables(source, chain(USUAL.fields, source.choices.headings)):
         columns = _distinct(table.header)
         vocabulary = next((v for signs, v in DIALECTS if signs <= set(columns)), USUAL)
-        for row in table.rows:
+        early = list(islice(table.rows, ROWS_SEARCHED))
+        first = [dict(zip(columns, r[1], strict=True)) for r in early if not isinstance(r, Refusal)]
+        for row in chain(early, table.rows):
             if isinstance(row, Refusal):
                 yield row
             else:
-                cells = dict(zip(columns, map(plain_cell, row[1]), strict=True))
-                yield Row(row[0], cells, vocabulary, table.sheet)
-
-
-def _with_own_headings(source: Source, table: Table) -> Table:
-    """No heading is one that we know, so the first full row is taken for people to map."""
-    early = list(islice(table.rows, ROWS_SEARCHED))
-    whole = [row for row in early if not isinstance(row, Refusal)]
-    if not whole:
-        return Table(table.sheet, [], iter(early))
-    header = max(whole, key=lambda row: sum(map(bool, row[1])))
-    below = chain(early[early.index(header) + 1 :], table.rows)
-    return Table(table.sheet, header[1], under_header(source, header[1], below))
+                cells = dict(zip(columns, row[1], strict=True))
+                yield Row(row[0], cells, vocabulary, table.sheet, first)
 
 
 def _distinct(header: list[str]) -> list[str]:

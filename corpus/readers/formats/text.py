@@ -10,7 +10,6 @@ from corpus.readers.outline import split_text
 from corpus.readers.source import Source
 
 SECTION_MARK = re.compile(r"^--(T|A|B|R|TR|CTR)[^\S\n]*$", re.MULTILINE)
-SCOPUS_EXPORT = re.compile(r"\s*Scopus\s+EXPORT DATE:")
 STRAY_ZEROS = 2
 MARKED_FIELDS = {"T": "title", "A": "abstract", "B": "body"}
 """The other marks start reference lists."""
@@ -20,8 +19,6 @@ def read(source: Source) -> Rows:
     text = "\n".join(map(str.rstrip, source.lines(most=limits.DOCUMENT_CHARACTERS)))
     if text.count("\0", 0, 1000) > STRAY_ZEROS:
         raise InputError("this is not text")
-    if SCOPUS_EXPORT.match(text):
-        raise InputError("Scopus's plain text does not mark its fields; export CSV or RIS instead")
     if SECTION_MARK.match(text.lstrip()):
         yield Row(0, _marked_sections(text))
     elif source.suffix == ".abstr":

@@ -12,14 +12,16 @@ VOCABULARY = Vocabulary(
     id="UT",
     title="TI",
     abstract="AB",
-    authors="AF, AU, CA",
+    authors="AF, AU",
+    group_authors="CA",
     author_ids="OI",
     year="PY, EA",
-    keyphrases="DE, ID",
+    keyphrases="DE",
+    tags="ID",  # Keywords Plus, which a machine makes from the titles of cited papers.
     doi="DI",
 )
 
 
 def read(source: Source) -> Rows:
-    for entry in entries(source.lines(), FIELD, first="PT"):
+    for entry in entries(source.lines(), FIELD, once={"PT"}, ends=("ER", "EF", "FN", "VR")):
         yield Row(entry.line, entry.cells(listed=("AF", "AU", "CA")), VOCABULARY)

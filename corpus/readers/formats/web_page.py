@@ -2,24 +2,31 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from corpus.errors import InputError
+from corpus.readers.choices import WESTERN, Choices, encoding_named
 from corpus.readers.columns import Row
 from corpus.readers.formats import Rows
 from corpus.readers.isolation import isolated
 from corpus.readers.outline import Block, split_blocks
 from corpus.readers.source import Source
+from corpus.readers.survey import Survey
+from corpus.readers.values import POWER, raised
 
 NOT_TEXT = (
     "//script | //style | //noscript | //template | //svg | //nav | //footer | //button | //select"
-    " | //iframe | //annotation | //*[@hidden] | //*[@role='navigation'] | //*[@role='banner']"
+    " | //iframe | //annotation | //*[@role='navigation'] | //*[@role='banner']"
+    " | //*[@hidden][not(@role='tabpanel' or @hidden='until-found')]"
     " | //*[self::header or self::aside][not(.//h1 or ancestor::article or ancestor::main)]"
 )
 INLINE = re.compile(
     r"a|abbr|b|bd[io]|big|br|cite|code|data|del|dfn|em|font|i|img|ins|kbd|label|mark|math|m[ino]"
     r"|mrow|msu[bp]|q|s|samp|semantics|small|span|strike|strong|su[bp]|time|tt|u|var|wbr"
 )
+CHARSET = re.compile(r"(?i)<meta\b[^<>]*charset=[\"']?([\w-]+)")
 META = {
     "title": ("citation_title", "dc.title"),
     "abstract": ("citation_abstract", "dcterms.abstract"),
@@ -31,7 +38,14 @@ META = {
 
 
 def read(source: Source) -> Rows:
-    return (Row(0, cells) for cells in isolated(parse, source.text().encode()))
+    if declared := CHARSET.search(source.opening()):
+        with suppress(InputError):
+            encoding = encoding_named(declared[1])
+            # Browsers read this label as Windows-1252, which gives a few more bytes a meaning.
+            encoding = WESTERN if encoding == "iso8859-1" else encoding
+            if not encoding.startswith(("utf", "ascii")):
+                source = replace(source, choices=Choices(encoding=encoding), survey=Survey())
+    return (Row(0, cells, typed=True) for cells in isolated(parse, source.text().encode()))
 
 
 def parse(content: bytes) -> Iterator[dict[str, Any]]:
@@ -87,5 +101,7 @@ def blocks_of(root: Any) -> list[Block]:
             if re.fullmatch(r"h[1-6]", element.tag):
                 level = int(element.tag[1]) if event == "start" else 0
         following = element.text if event == "start" else element.tail
+        if event == "start" and element.tag == "sup" and "".join(pieces[-2:])[-1:].isdigit():
+            following = raised(following) if POWER.fullmatch(following or "") else following
         pieces.append((" " if element.tag == "br" else "") + (following or ""))
     return blocks

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from corpus.errors import InputError
@@ -12,15 +13,20 @@ from corpus.readers.formats import Rows
 from corpus.readers.isolation import isolated
 from corpus.readers.outline import Block, split_blocks
 from corpus.readers.source import Source
+from corpus.readers.values import POWER, raised
 
-# Tracked insertions and links are text; deleted and moved-away runs, and text boxes, are not.
-RUNS = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom)][count(ancestor::w:p) = 1]"
+# Word keeps a second copy of each text box for older programs, in a `Fallback`.
+UNSEEN = (
+    "ancestor::w:del or ancestor::w:moveFrom or ancestor::*[local-name() = 'Fallback']"
+    " or ancestor::w:sdt[1]/w:sdtPr/w:showingPlcHdr[not(@w:val = '0' or @w:val = 'false')]"
+)
+RUNS = f"(.//w:r | .//m:r)[not({UNSEEN})]"
+"""Tracked insertions, links and equations are text; deletions and a form's prompts are not."""
+HIDDEN = "w:rPr/w:vanish[not(@w:val = '0' or @w:val = 'false')]"
 
 
 def read(source: Source) -> Rows:
-    if source.head(4) == b"\xd0\xcf\x11\xe0":
-        raise InputError("it is locked with a password, or in Word's old format; save it as DOCX")
-    return (Row(0, cells) for cells in isolated(parse, source.read()))
+    return (Row(0, cells, typed=True) for cells in isolated(parse, source.read()))
 
 
 def parse(content: bytes) -> Iterator[dict[str, Any]]:
@@ -31,17 +37,35 @@ def parse(content: bytes) -> Iterator[dict[str, Any]]:
             raise InputError(limits.too_large(limits.UNPACKED_BYTES, "unpacked, the document"))
     document = docx.Document(io.BytesIO(content))
     styles = {style.style_id: (style.name or "").lower() for style in document.styles}
-    paragraphs = [
-        (styles.get(paragraph.style, ""), "".join(run.text for run in paragraph.xpath(RUNS)))
-        for paragraph in document.element.body.xpath(".//w:p[not(ancestor::w:p)]")
-    ]
+    hidden = {style.style_id for style in document.styles if style.element.xpath(HIDDEN)}
+    hidden |= {key for key, name in styles.items() if name == "placeholder text"}
+    runs: dict[Any, list[str]] = {}
+    for run in document.element.body.xpath(RUNS):
+        paragraph = next(run.iterancestors("{*}p"), None)
+        if paragraph is not None and paragraph.style not in hidden:
+            texts = runs.setdefault(paragraph, [])
+            texts.append(_text(run, hidden, "".join(texts[-2:])))
+    paragraphs = [(styles.get(p.style, ""), "".join(texts)) for p, texts in runs.items()]
+    subtitle = ""
+    for place, ((above, _), (style, text)) in enumerate(pairwise(paragraphs[:10]), 1):
+        if (above, style) == ("title", "subtitle"):
+            subtitle, paragraphs[place] = text, ("", "")
     authors = [text for style, text in paragraphs if style in ("author", "authors")]
     blocks = [
         Block(text.strip(), _level(style))
         for style, text in paragraphs
         if text.strip() and style not in ("author", "authors") and not style.startswith("toc ")
     ]
-    yield split_blocks(blocks) | {"authors": "; ".join(authors)}
+    yield split_blocks(blocks) | {"authors": "; ".join(authors), "subtitle": subtitle}
+
+
+def _text(run: Any, hidden_styles: set[str], before: str) -> str:
+    if not hasattr(run, "style"):  # python-docx has no class for an equation's run.
+        return "".join(run.itertext("{*}t"))
+    if run.style in hidden_styles or (run.rPr is not None and run.xpath(HIDDEN)):
+        return ""
+    is_power = before[-1:].isdigit() and run.rPr is not None and run.rPr.superscript
+    return raised(run.text) if is_power and POWER.fullmatch(run.text) else run.text
 
 
 def _level(style: str) -> int:
