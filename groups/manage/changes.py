@@ -1,16 +1,20 @@
 """Every change that people make to groups. Each sets the refresh of the results going."""
 
+import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import count
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from corpus.batches import in_batches
 from corpus.errors import InputError
+from corpus.human_work import human_work_in
 from corpus.models import Collection, User
-from groups.manage.membership import ROWS_A_WRITE, picked_by_rule, replace_members
-from groups.models import Group, Origin
+from groups.manage.membership import ROWS_A_WRITE, list_members, picked_by_rule, replace_members
+from groups.models import Group, GroupMember, Origin
 from groups.models.groups import LONGEST_NAME
 from groups.store.group_refresh import refresh_groups
 from groups.store.scope import Scope
@@ -36,12 +40,18 @@ def locked_groups(collection: Collection, kind: str) -> list[Group]:
     return list(Scope(collection, kind).groups().defer("themes"))
 
 
+def name_key(name: str) -> str:
+    """Equal for names that differ only in letter case, spacing or encoding."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
 def checked_name(name: str, others: Iterable[Group]) -> str:
     name = " ".join(name.split())
     if not 0 < len(name) <= LONGEST_NAME:
         raise InputError(f"A group needs a name of at most {LONGEST_NAME} characters.")
-    if name.casefold() in {group.name.casefold() for group in others}:
-        raise InputError(f"There is already a group called “{name}”.")
+    if taken := {name_key(group.name): group.name for group in others}.get(name_key(name)):
+        written = "" if taken == name else f", written “{taken}”"
+        raise InputError(f"There is already a group called “{name}”{written}. Give another name.")
     return name
 
 
@@ -54,9 +64,9 @@ def numbered(name: str) -> Iterator[str]:
 
 
 def free_name(wanted: str, taken: set[str]) -> str:
-    """`taken` holds case-folded names, and gains the one that is returned."""
-    name = next(name for name in numbered(wanted) if name.casefold() not in taken)
-    taken.add(name.casefold())
+    """`taken` holds the keys of names, and gains that of the one that is returned."""
+    name = next(name for name in numbered(wanted) if name_key(name) not in taken)
+    taken.add(name_key(name))
     return name
 
 
@@ -107,11 +117,6 @@ def change_members(group: Group, change: Callable[[set[int]], set[int]]) -> None
         refresh(group.collection, group)
 
 
-def current_members(group: Group) -> set[int]:
-    """Without people who were merged into another member."""
-    return set(group.member_ids.filter(person__merged_into=None))
-
-
 def set_members(group: Group, member_ids: Iterable[int]) -> None:
     change_members(group, lambda _: set(member_ids))
 
@@ -124,6 +129,20 @@ def remove_members(group: Group, member_ids: Iterable[int]) -> None:
     change_members(group, lambda present: present.difference(member_ids))
 
 
+def added_by_hand(groups: Iterable[Group]) -> QuerySet[GroupMember]:
+    """The members of a source's groups that the source does not name."""
+    return GroupMember.objects.filter(group__in=groups, is_listed=False, person__merged_into=None)
+
+
+@transaction.atomic
+def drop_added(rows: QuerySet[GroupMember]) -> None:
+    leaving = defaultdict(list)
+    for row in rows.select_related("group"):
+        leaving[row.group].append(row.document_id or row.person_id)
+    for group, ids in leaving.items():
+        remove_members(group, filter(None, ids))
+
+
 @transaction.atomic
 def sync_groups(
     collection: Collection,
@@ -134,22 +153,28 @@ def sync_groups(
     drop_others: bool = False,
     user: User | None = None,
 ) -> list[Group]:
-    """Make each named group, or replace the members of the one that this source made before.
+    """Make each named group, or bring up to date the one that this source made before.
 
-    Groups of another origin are never touched: where a name is taken, a number is added.
+    Members that were added by hand stay, as does a group with them or with human work. Groups of
+    another origin are never touched: where a name is taken, a number is added.
     """
     existing = locked_groups(collection, kind)
-    taken = {group.name.casefold() for group in existing}
-    earlier = {group.rule: group for group in existing if group.origin == origin}
-    groups, has_changed = [], False
+    taken = {name_key(group.name) for group in existing}
+    own = [group for group in existing if group.origin == origin]
+    # An earlier version made two groups of "Health" and "health", so the exact spelling goes first.
+    exact = {group.rule: group for group in own}
+    alike = {name_key(g.name): g for g in own} | {name_key(g.rule): g for g in reversed(own)}
+    wanted: dict[Group, set[int]] = defaultdict(set)
     for name, ids in members.items():
-        if not (group := earlier.pop(name, None)):
+        if not (group := exact.get(name) or alike.get(name_key(name))):
             fields = {"kind": kind, "origin": origin, "rule": name, "created_by": user}
             group = collection.groups.create(name=free_name(name, taken), **fields)
-        has_changed |= replace_members(group, known_members(collection, kind, ids))
-        groups.append(group)
-    if drop_others:
-        collection.groups.filter(pk__in=[group.pk for group in earlier.values()]).delete()
-    if has_changed:
+            alike[name_key(name)] = group
+        wanted[group].update(ids)
+    changed = [list_members(g, known_members(collection, kind, ids)) for g, ids in wanted.items()]
+    for group in own if drop_others else ():
+        if group not in wanted and not (added_by_hand([group]) or human_work_in(group)):
+            group.delete()
+    if any(changed):
         refresh(collection)
-    return groups
+    return list(wanted)

@@ -10,7 +10,7 @@ from corpus.jobs.control import start_job
 from corpus.jobs.steps import slow
 from corpus.models import Collection, Job, User
 from groups.engine.clusters import MOST_CLUSTERS, Cluster, cluster
-from groups.manage.changes import numbered, sync_groups
+from groups.manage.changes import name_key, numbered, sync_groups
 from groups.models import Group, Origin
 from groups.store.artefacts import NotReady
 from groups.store.members import stream_members
@@ -71,9 +71,10 @@ def find_clusters(job: Job, _: list[None]) -> None:
 def by_name(scope: Scope, clusters: Sequence[Cluster]) -> dict[str, set[int]]:
     """An earlier cluster keeps its name unless it has the same members, so none is overwritten."""
     earlier = scope.groups().filter(origin=Origin.CLUSTER)
-    made = {group.rule: set(group.member_ids) for group in earlier}
+    made = {name_key(name): set(g.member_ids) for g in earlier for name in (g.name, g.rule)}
     groups = {}
     for each in clusters:
         ids = set(map(int, each.members))
-        groups[next(name for name in numbered(each.name) if made.get(name, ids) == ids)] = ids
+        free = (name for name in numbered(each.name) if made.setdefault(name_key(name), ids) == ids)
+        groups[next(free)] = ids
     return groups

@@ -1,25 +1,31 @@
-"""One form for each way of making groups. `make` returns the address to go on to."""
+"""One form for each way of making groups. `make` returns the address to go on to, or a question."""
 
+from collections.abc import Iterable
+from itertools import groupby
+from operator import attrgetter
 from typing import Any, ClassVar
 
 from django import forms
 from django.contrib import messages
 from django.db.models import Count
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.urls import reverse
 
 from corpus.access import signed_in
 from corpus.readers.source import Source
 from groups.engine.clusters import MOST_CLUSTERS
-from groups.manage.changes import create_group
+from groups.manage.changes import added_by_hand, create_group, name_key
 from groups.manage.clusters import start_clustering
 from groups.manage.tables import groups_from_table, in_short
 from groups.manage.ways import MOST_NEAREST, group_from_nearest, group_from_search, group_from_tag
+from groups.models import Group, GroupMember
 from groups.models.groups import LONGEST_NAME
 from groups.store.peer_sets import NEAREST_PEERS
 from groups.store.scope import Scope
 
 SUGGESTED_TAGS = 500
+MEMBERS_NAMED = 20
 SHOWS_MATCHES = {
     "autofocus": True,
     "autocomplete": "off",
@@ -37,6 +43,10 @@ def optional_name(default: str) -> forms.CharField:
     )
 
 
+class RenameForm(forms.Form):
+    name = forms.CharField(max_length=LONGEST_NAME)
+
+
 class Way(forms.Form):
     label: ClassVar[str]
     lead: ClassVar[str]
@@ -47,7 +57,7 @@ class Way(forms.Form):
         self.request, self.scope, self.user = asker, scope, signed_in(asker)
         self.collection = scope.collection
 
-    def make(self, **values: Any) -> str:
+    def make(self, **values: Any) -> str | HttpResponse:
         raise NotImplementedError
 
 
@@ -103,14 +113,34 @@ class FromTable(Way):
     )
     skip = forms.BooleanField(required=False, label="Leave out rows whose member is not found")
 
-    def make(self, **values: Any) -> str:
+    def make(self, **values: Any) -> str | HttpResponse:
         table = Source(values["table"].name, values["table"].read())
         skip = self.tell_of if values["skip"] else None
+        earlier = set(self.scope.groups().values_list("pk", flat=True))
         groups = groups_from_table(
             self.collection, self.scope.kind, table, user=self.user, skip=skip
         )
         messages.success(self.request, f"Groups made or brought up to date: {len(groups):,}.")
+        self.tell_of_numbered(group for group in groups if group.pk not in earlier)
+        if kept := list(added_by_hand(groups).order_by("group__name", "group", "pk")):
+            return self.ask_about(kept, groups)
         return reverse("groups", args=[self.collection.pk])
+
+    def ask_about(self, kept: list[GroupMember], groups: list[Group]) -> HttpResponse:
+        """They are still members, so that leaving the page loses nothing."""
+        by_id, rows = {group.pk: group for group in groups}, []
+        for pk, members in groupby(kept, attrgetter("group_id")):
+            ids = [getattr(member, f"{self.scope.kind}_id") for member in members]
+            named = sorted(self.scope.labels(ids[:MEMBERS_NAMED]).values())
+            rows.append((by_id[pk], named, len(ids) - len(named)))
+        context = {"rows": rows, "ids": " ".join(str(member.pk) for member in kept)}
+        return render(self.request, "groups/added_by_hand.html", context | {"count": len(kept)})
+
+    def tell_of_numbered(self, made: Iterable[Group]) -> None:
+        numbered = (each for each in made if name_key(each.name) != name_key(each.rule))
+        if names := [f"“{group.rule}” became “{group.name}”" for group in numbered]:
+            taken = "A table changes no group made another way, so a taken name got a number"
+            messages.warning(self.request, f"{taken}: {in_short(names)}.")
 
     def tell_of(self, problems: list[str]) -> None:
         messages.warning(self.request, f"Left out: {in_short(problems)}.")

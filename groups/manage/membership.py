@@ -55,6 +55,15 @@ def has_unfinished_rule(scope: Scope, group: Group) -> bool:
     return started.filter(memberships__group=group).exists()
 
 
+def list_members(group: Group, listed: set[int]) -> bool:
+    """As `replace_members`, for a table: it takes away only those that it named before."""
+    unlisted = group.members.filter(is_listed=False)
+    has_changed = replace_members(group, listed.union(unlisted.values_list(group.kind, flat=True)))
+    for some in in_batches(sorted(listed), ROWS_A_WRITE):
+        unlisted.filter(**{f"{group.kind}__in": some}).update(is_listed=True)
+    return has_changed
+
+
 def replace_members(group: Group, member_ids: Iterable[int]) -> bool:
     """Writes only the difference, and says whether there was one. The group is locked or new."""
     wanted, present = set(member_ids), set(group.member_ids)

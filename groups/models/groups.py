@@ -71,6 +71,8 @@ class GroupMember(models.Model):
     group = models.ForeignKey(Group, models.CASCADE, related_name="members", db_index=False)
     document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="memberships")
     person = models.ForeignKey(Person, models.CASCADE, null=True, related_name="memberships")
+    # The group's table, or the staff table, names this member, and so may also take it away.
+    is_listed = models.BooleanField(default=False)
 
     class Meta:
         constraints = [

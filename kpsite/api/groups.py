@@ -1,3 +1,4 @@
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -31,6 +32,10 @@ class GroupOut(Schema):
     name: str
     kind: Kind
     origin: Origin
+
+
+class TableGroupOut(GroupOut):
+    added_by_hand: list[int] = Field(description="The members that the table does not name.")
 
 
 class GroupIn(Input):
@@ -95,16 +100,26 @@ def add_group(request: HttpRequest, collection_id: int, body: GroupIn) -> Any:
     return Status(201, group)
 
 
-@router.post("/collections/{collection_id}/groups/table", response={201: list[GroupOut]})
+@router.post("/collections/{collection_id}/groups/table", response={201: list[TableGroupOut]})
 def add_groups_from_table(
     request: HttpRequest,
     collection_id: int,
     table: File[UploadedFile],
     kind: Form[Kind] = Kind.DOCUMENT,
+    drop_added: Form[bool] = False,
 ) -> Any:
-    """For curators. A CSV, TSV or Excel file with the columns `group` and `member`."""
+    """For curators. A CSV, TSV or Excel file with the columns `group` and `member`.
+
+    Members that were added by hand, and that the table does not name, stay unless `drop_added`.
+    """
     collection, user = fetch(request, Collection, collection_id, Role.CURATOR), signed_in(request)
-    return Status(201, groups_from_table(collection, kind, as_sources([table])[0], user=user))
+    groups = groups_from_table(collection, kind, as_sources([table])[0], user=user)
+    if drop_added:
+        changes.drop_added(changes.added_by_hand(groups))
+    kept = defaultdict(list)
+    for pk, member in changes.added_by_hand(groups).order_by("pk").values_list("group", kind):
+        kept[pk].append(member)
+    return Status(201, [vars(group) | {"added_by_hand": kept[group.pk]} for group in groups])
 
 
 @router.post("/collections/{collection_id}/groups/clusters", response={202: JobOut})

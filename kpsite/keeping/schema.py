@@ -39,9 +39,15 @@ def models_after(migrations: list[Migration]) -> list[type[Model]]:
     return list(state.apps.get_models(include_auto_created=True))
 
 
+def check_waiting_keys(action: str, *_: object) -> None:
+    """A restore migrates in one transaction, and PostgreSQL alters no table that awaits a check."""
+    if action == "apply_start" and connection.vendor == "postgresql":
+        connection.check_constraints()
+
+
 def migrate_to(targets: list[Migration] | None = None) -> None:
     """Forwards only, and by default all the way."""
-    executor = MigrationExecutor(connection)
+    executor = MigrationExecutor(connection, check_waiting_keys)
     graph, applied = executor.loader.graph, executor.loader.applied_migrations
     targets = targets or graph.leaf_nodes()
     path = dict.fromkeys(step for target in targets for step in graph.forwards_plan(target))

@@ -1,9 +1,19 @@
+import re
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from corpus.errors import InputError
-from groups.manage.changes import create_group, sync_groups
+from groups.manage.changes import (
+    add_members,
+    added_by_hand,
+    create_group,
+    rename_group,
+    sync_groups,
+)
 from groups.models import Kind, Origin
 from tests.factories import make_document, run_jobs
 
@@ -114,3 +124,86 @@ def test_only_curators_change_groups(collection, viewer, outsider, curator, clie
     assert client_of(curator).get(reverse("hierarchy", args=[collection.pk])).status_code == 403
     client_of(curator).post(reverse("group_delete", args=[group.pk]))
     assert not collection.groups.exists()
+
+
+@pytest.fixture
+def papers(collection):
+    return {name: make_document(collection, f"Paper {name}", id=name).pk for name in "abcd"}
+
+
+def test_a_table_names_a_group_in_any_letter_case(collection, papers, make):
+    make("table", table=table("group,member\nSanté,a\nSANTÉ,b\n"))
+    assert members(collection, "Santé") == {"a", "b"}
+    make("table", table=table("group,member\nsante\u0301,c\n"))
+    rename_group(collection.groups.get(), "Health")
+    make("table", table=table("group,member\nhealth,d\nsanté,c\n"))
+    assert members(collection, collection.groups.get().name) == {"c", "d"}
+
+
+def test_a_table_says_which_taken_names_it_numbered(collection, papers, make):
+    create_group(collection, "Health", Kind.DOCUMENT, [papers["a"]])
+    text = "group,member\nhealth,b\n"
+    assert "“health” became “health (2)”" in make("table", table=table(text))
+    assert "became" not in make("table", table=table(text))
+    assert members(collection, "Health") == {"a"}
+
+
+def test_a_table_keeps_members_added_by_hand_and_asks(collection, papers, make):
+    assert "by hand" not in make("table", table=table("group,member\nA,a\nA,b\nB,a\n"))
+    first, second = collection.groups.all()
+    add_members(first, [papers["c"], papers["d"]])
+    add_members(second, [papers["c"]])
+    page = make("table", table=table("group,member\nA,a\nA,d\n"))
+    assert "Keep the members added by hand?" in page
+    assert re.findall(r"Paper \w", page) == ["Paper c"]
+    assert members(collection, "A") == {"a", "c", "d"}
+    make("table", drop_added=re.search(r'name="drop_added" value="([^"]*)"', page)[1])
+    assert (members(collection, "A"), members(collection, "B")) == ({"a", "d"}, {"a", "c"})
+    assert "by hand" not in make("table", table=table("group,member\nA,a\n"))
+    assert members(collection, "A") == {"a"}
+
+
+def test_the_answer_removes_nothing_from_another_collection(collection, outsider, make):
+    other = outsider.memberships.get().collection
+    ids = [make_document(other).pk]
+    group = create_group(other, "Theirs", Kind.DOCUMENT, ids, origin=Origin.TABLE)
+    make("table", drop_added=f"{group.members.get().pk} nonsense")
+    assert list(group.member_ids) == ids
+
+
+def test_a_department_keeps_those_added_by_hand(catalogue, collection):
+    ada, bruno, hugo = (catalogue.people[name].pk for name in ("Ada", "Bruno", "Hugo"))
+    [group] = sync_groups(collection, Kind.PERSON, Origin.DEPARTMENT, {"Law": [ada]})
+    add_members(group, [hugo])
+    sync_groups(collection, Kind.PERSON, Origin.DEPARTMENT, {"LAW": [bruno]}, drop_others=True)
+    assert set(group.member_ids) == {bruno, hugo}
+
+
+@pytest.mark.parametrize("way", ["picked", "tag", "search", "nearest"])
+def test_a_taken_name_keeps_the_form(catalogue, collection, make, way):
+    pk = catalogue.trees.pk
+    fields = {"tag": "marketing", "words": "models", "member": pk, "count": 3}
+    page = make(way, query=f"&member={pk}", name="LEARNING", **fields)
+    assert "already a group called “LEARNING”, written “Learning”" in page
+    assert 'value="LEARNING"' in page
+    assert collection.groups.count() == 2
+
+
+def test_renaming_to_a_taken_name_keeps_the_form(collection, curator, client_of):
+    create_group(collection, "Économie", Kind.DOCUMENT)
+    group, client = create_group(collection, "law", Kind.DOCUMENT), client_of(curator)
+    address = reverse("group_members", args=[group.pk])
+    page = client.post(address, {"name": "économie"}).text
+    assert "already a group called “économie”" in page
+    assert 'value="économie"' in page
+    assert "<h1>Edit law</h1>" in page
+    assert "<h1>Edit Law</h1>" in client.post(address, {"name": "Law"}, follow=True).text
+
+
+def test_after_an_upgrade_only_a_department_knows_its_members_for_its_own(collection, papers):
+    older = [
+        create_group(collection, origin, Kind.DOCUMENT, [papers["a"]], origin=origin)
+        for origin in (Origin.TABLE, Origin.DEPARTMENT)
+    ]
+    import_module("groups.migrations.0002_listed_members").list_departments(apps, None)
+    assert [member.group for member in added_by_hand(older)] == older[:1]
