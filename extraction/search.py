@@ -5,7 +5,7 @@ The index keeps no positions: words that must stand together are then sought in 
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -13,7 +13,7 @@ from django.db import connection, transaction
 from django.db.models import BooleanField, Q, QuerySet
 from django.db.models.expressions import RawSQL
 
-from corpus.batches import in_batches
+from corpus.batches import by_size, in_batches
 from corpus.models import Collection, Document
 from corpus.readers.values import as_doi
 from extraction.models import SearchText
@@ -139,23 +139,14 @@ def index_documents(
     for ids in in_batches(document_ids, DOCUMENTS_A_READ):
         with transaction.atomic():
             rows = documents.objects.filter(pk__in=ids).order_by("pk").values("pk", *SEARCHED)
-            for batch in _by_size(texts(**_search_text(**row)) for row in rows.iterator(20)):
+            made = (texts(**_search_text(**row)) for row in rows.iterator(20))
+            for batch in by_size(made, lambda text: len(text.words), CHARACTERS_A_WRITE):
                 texts.objects.bulk_create(
                     batch,
                     update_conflicts=True,
                     unique_fields=["document"],
                     update_fields=["language", "is_vast", "title", "words"],
                 )
-
-
-def _by_size(texts: Iterable[SearchText]) -> Iterator[list[SearchText]]:
-    batch, size = [], 0
-    for text in texts:
-        batch.append(text)
-        if (size := size + len(text.words)) >= CHARACTERS_A_WRITE:
-            yield batch
-            batch, size = [], 0
-    yield batch
 
 
 def _search_text(

@@ -2,13 +2,15 @@
 
 import json
 from base64 import b64encode
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from datetime import date
 from typing import Any
 from uuid import UUID
 
 from django.db import connections
 from django.db.models import FileField, Model
+
+from corpus.batches import by_size
 
 # A row may hold megabytes.
 ROWS_A_READ = 20
@@ -33,16 +35,6 @@ def dump_rows(model: type[Model]) -> Iterator[bytes]:
         yield json.dumps(row, default=as_text).encode() + b"\n"
 
 
-def by_size(lines: Iterable[bytes]) -> Iterator[list[bytes]]:
-    batch, size = [], 0
-    for line in lines:
-        batch.append(line)
-        if (size := size + len(line)) >= BYTES_A_WRITE:
-            yield batch
-            batch, size = [], 0
-    yield batch
-
-
 def load_rows(model: type[Model], lines: Iterator[bytes], file_names: Mapping[str, str]) -> None:
     """In plain SQL, since saving a model would set its times of creation and change to now."""
     connection, quote = connections["default"], connections["default"].ops.quote_name
@@ -57,7 +49,7 @@ def load_rows(model: type[Model], lines: Iterator[bytes], file_names: Mapping[st
             yield field.get_db_prep_save(field.to_python(value), connection)
 
     with connection.cursor() as cursor:
-        for batch in by_size(lines):
+        for batch in by_size(lines, len, BYTES_A_WRITE):
             cursor.executemany(
                 f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({places})",
                 [list(parameters(line)) for line in batch],

@@ -9,6 +9,7 @@ import pytest
 from django.urls import reverse
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from playwright.sync_api import expect
 
 from corpus.documents import add_records, delete_document, edit_document
 from corpus.models import Collection, Document
@@ -223,3 +224,19 @@ def test_any_text_is_found_by_itself(collection, text):
     text = "kelp " + re.sub('["“”„«»「」\1]', " ", text)
     document = make_document(collection, text)
     assert search_documents(Document.objects.filter(pk=document.pk), f'"{text}"').exists()
+
+
+def test_what_was_typed_in_a_browser_outlasts_paging_and_the_back_button(
+    collection, viewer, browse
+):
+    titles = [*(f"Artificial reef {number}" for number in range(30)), "Modern art"]
+    add_records(collection, [Record(title=title) for title in titles])
+    page = browse(viewer)
+    page.goto(reverse("documents", args=[collection.pk]))
+    page.get_by_role("searchbox").press_sequentially("art")
+    page.wait_for_url("**/?q=art&typing=1")
+    page.get_by_role("link", name="Next").click()
+    expect(page.get_by_text("26–31 of 31")).to_be_visible()
+    page.go_back()
+    expect(page.locator("#rows .title").first).to_have_text("Modern art")
+    expect(page.get_by_text("1–25 of 31")).to_be_visible()
