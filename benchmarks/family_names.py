@@ -12,7 +12,7 @@ FEWEST_INITIALS = 10
 
 
 def main() -> None:
-    initials = defaultdict(set)
+    initials: dict[str, set[str]] = defaultdict(set)
     for paper in (each for each in records_of("keyphrases/fields") if each.split == "train"):
         for name in (parse_name(author.name) for author in paper.authors):
             initials[name.family].update(word[0] for word in name.given[:1])

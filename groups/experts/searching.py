@@ -104,7 +104,8 @@ def find_experts(scope: Scope, text: str, without: str = "", group: Group | None
     version = version if version and index.is_encoded_by(version) else ""
     encoder = load_encoder(version) if version else None
     fit, stated = index.fit(query, encoder, scope.public), stated_phrases(scope, query)
-    ranking, own_fits = rank_people(fit, authors, stated).matching(), {}
+    ranking = rank_people(fit, authors, stated).matching()
+    own_fits: dict[int, Fit] = {}
     for phrases, ids in hidden_phrases(scope, fit).items():
         found, ranking = ranking.among(ids).ids, ranking.without(ids)
         if len(found) and (rest := query.without(phrases)):
