@@ -15,7 +15,7 @@ from groups.hierarchy.training import Sample, train_hierarchy
 from groups.methods.base import Background
 from groups.methods.settings import DEFAULT_ALPHA, SELECTIONS, GroupSettings
 from groups.methods.table import DEFAULT_METHOD, METHODS
-from kpsite.commands.inputs import Inputs, add_files_argument
+from kpsite.commands.inputs import Inputs, add_files_argument, source_of
 from kpsite.commands.output import Result, Row, add_format_option, print_results, say
 
 HEADER = ("group", "member", "rank", "phrase", "score", "peers_using", "peers")
@@ -46,8 +46,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     settings = settings_of(args)
     needs = METHODS[settings.method].needs
-    memberships = read_group_table(args.groups)
-    taxonomy = read_hierarchy(args.hierarchy) if args.hierarchy else None
+    memberships = read_group_table(source_of(args.groups, args))
+    taxonomy = read_hierarchy(source_of(args.hierarchy, args)) if args.hierarchy else None
     inputs, sample = Inputs.from_args(args), Sample() if needs else None
     roster = Roster.of(inputs, memberships, args.by, sample.add if sample else None)
     groups, problems = comparable_groups(roster, args.by)

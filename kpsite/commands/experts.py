@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--top must be 0 or more.")
     if args.queries == "-" and "-" in args.files:
         raise InputError("Standard input can hold the papers or the queries, but not both.")
-    asked = Inputs([args.queries]) if args.queries else None
+    asked = Inputs.beside(args.queries, args) if args.queries else None
     queries = list(read_queries(asked)) if asked else [("query", Query(args.query))]
     if not queries:
         raise InputError(f"{args.queries} holds no query.")
