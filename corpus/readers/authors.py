@@ -7,6 +7,7 @@ from functools import lru_cache
 from corpus.readers.record import Author
 from corpus.readers.values import as_items, as_text, one_line
 
+NEIGHBOURS = 20
 ORCID = re.compile(r"\d{4}-\d{4}-\d{4}-\d{3}[\dX]")
 SCOPUS_ID = re.compile(r"(.+?) \((\d{6,})\)")
 AND = r",? (?:and|&) "
@@ -24,7 +25,7 @@ ADDRESS = r"(?:(?i:e-?mail)(?: address)?:? ?|mailto:)?(?<![\w.+'-])[\w.+'-]+@[\w
 EMAIL = re.compile(rf" ?(?:[(<\[] ?{ADDRESS}(?:[,; ]+{ADDRESS})* ?[)>\]]|{ADDRESS})")
 LEAD_IN = re.compile(r"(?:and |& )?(?:(?:for|on behalf of) (?:the )?)?")
 BODY = re.compile(
-    r"(?i)\b(?:academ(?:y|ies|ia|ie)|administration|agency|alliance|associa[tc]i[oó]n|authority|"
+    r"(?i)\b(?<!-)(?:academ(?:y|ies|ia|ie)|administration|agency|alliance|associa[tc]i[oó]n|authority|"
     r"bureau|cent(?:ers?|res?|ro)|coalition|collaborat(?:ion|ive|ors)|college|commission|committee|"
     r"company|congress|consortium|corporation|council|department|\w*gesellschaft|federation|"
     r"foundation|fund|gmbh|government|group|groupe|grupo|\w+gruppe|hospital|inc|initiative|"
@@ -34,8 +35,6 @@ BODY = re.compile(
     r"|大学|研究[所院]|委员会|学会"
 )
 """The words that say what kind of body an organisation is."""
-INVERTED_BODY = re.compile(r"(?:Cent(?:er|re)|Council|Fund|Hospital|Union), \w+(?: \w\.?)*")
-"""A person whose family name is one of them after all."""
 OF = re.compile(r" (?:of|for|für|pour|on) ")
 PUBLIC = re.compile(
     r"(?i:\b(?:(?:inter)?national|world|european|american|federal|united|health|study)\b)"
@@ -56,13 +55,15 @@ def as_authors(value: object, column: Iterable[str] = ()) -> list[Author]:
         value = EMAIL.sub("", value) if "@" in value else value
     items = as_items(value, commas=False)
     alone = isinstance(value, str) and len(items) == 1 and items[0] == as_text(value)
-    people = (person for item in items for person in _people(item, alone, column))
+    near = column if alone else [item for item in items[:NEIGHBOURS] if isinstance(item, str)]
+    people = (person for item in items for person in _people(item, alone, near))
     return [author for author in map(_author, people) if any(map(str.isalpha, author.name))]
 
 
 def is_organisation(name: str) -> bool:
-    if INVERTED_BODY.fullmatch(name):
-        return False
+    family, comma, given = name.partition(", ")
+    if comma and " " not in family and not (OF.search(given) or BODY.search(given)):
+        return False  # "Bureau, Julien"
     if OF.search(name) or BODY.search(name):
         words = [word for word in re.findall(r"\w+", name) if not _is_initials(word)]
         return len(words) > 1 or not re.search(r"\b[A-Z]\b", name)
@@ -76,10 +77,9 @@ def _people(item: object, alone: bool, column: Iterable[str]) -> Sequence[object
     text = _bare(item)
     if alone:
         return split_names(text, inverted=text.count(",") == 1 and _inverts(tuple(column)))
-    if "," not in text or is_organisation(text):
+    if "," not in text or is_organisation(text) or len(names := split_names(text)) < 2:
         return [text]
-    names = split_names(text)
-    several = len(names) > 2 or all(_has_initials(name) and " " in name for name in names)
+    several = len(names) > 2 or (all(map(_has_initials, names)) and not _inverts(tuple(column)))
     return names if several and all(" " in name for name in names) else [text]
 
 
@@ -125,8 +125,8 @@ def _inverts(column: tuple[str, ...]) -> bool:
 
 def split_names(cell: str, inverted: bool = False) -> list[str]:
     """Names with no semicolons between them, where "," and "and" may also be part of a name."""
-    if INVERTED_BODY.fullmatch(cell):
-        return [cell]
+    if re.fullmatch(r"\w+, [\w.-]+(?: \w\.?)*", cell) and not is_organisation(cell):
+        return _persons(cell, inverted)
     pieces = SEAM.split(cell)
     names: list[str] = []
     done = 0
@@ -172,6 +172,8 @@ def _split_at_commas(stretch: str, inverted: bool) -> list[str]:
             parts[-1] += f", {part}"
         else:
             parts.append(part)
+    if len(parts) == 3 and {"I", "V"} & set(parts[1:]):  # Web of Science takes these for suffixes.
+        return [", ".join(parts)]
     families, givens = parts[::2], parts[1::2]
     if givens and len(families) == len(givens) and _are_inverted(families, givens, inverted):
         return [f"{family}, {given}" for family, given in zip(families, givens, strict=True)]
@@ -185,7 +187,7 @@ def _are_inverted(families: list[str], givens: list[str], usual: bool) -> bool:
         return True
     # "García Márquez, Gabriel J." is one person; "Ann Lee, Bo Chen" and "Lee A., Chen B." are two.
     if any(map(_has_initials, families)):
-        return False
+        return len(givens) == 1 and not _has_initials(givens[0]) and (usual or " " not in givens[0])
     return usual or all(map(_are_given_names, givens))
 
 

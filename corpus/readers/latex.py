@@ -12,7 +12,7 @@ DECLARATIONS = (
     "em it bf rm sc sf tt sl cal mit itshape bfseries scshape upshape normalfont ttfamily rmfamily "
     "sffamily boldmath tiny scriptsize footnotesize small normalsize large Large displaystyle "
     "textstyle scriptstyle left right big Big bigl bigr Bigl Bigr bigg Bigg limits nolimits relax "
-    "protect noindent xspace allowbreak nobreak centering ! / -"
+    "protect noindent xspace allowbreak nobreak centering ! -"
 )
 """Macros that print nothing."""
 WORDLESS = re.compile(
@@ -26,7 +26,8 @@ POWER = re.compile(r"(?<=\d)\\textsuperscript\{([-−+]?\d+)\}")
 SIGNS = {
     "textbraceleft": "{", "textbraceright": "}", "textasciicircum": "^", "textasciitilde": "~",
     "textless": "<", "textgreater": ">", "textbar": "|", "textunderscore": "_", "hyphen": "-",
-    "slash": "/", "textquotesingle": "'", "textquotedbl": '"', "eps": "ε", "over": "/", "%": "%",
+    "slash": "/", "textquotesingle": "'", "textquotedbl": '"', "lt": "<", "gt": ">", "/": "",
+    "eps": "ε", "over": "/", "%": "%",
     "\\": " ", "par": "\n\n", "item": "\n", "newline": "\n", "TeX": "TeX", "LaTeX": "LaTeX",
     "ell": "ℓ", "sim": "~", "SI": "", "dj": "đ", "DJ": "Đ", "th": "þ", "TH": "Þ", "dh": "ð",
 }  # fmt: skip
@@ -39,7 +40,8 @@ SPAN = re.compile(
     r"|\$\$(?P<shown>[^$]{1,1000})\$\$|\\\((?P<round>.{1,500}?)\\\)|\\\[(?P<square>.{1,500}?)\\\]"
     r"|(?<![\d\\])\$(?P<inline>[^$]{1,500})\$|(?<=\d)\$(?P<attached>[\\^_][^$]{0,500})\$"
     rf"|(?=\{{\\){GROUP}"
-    rf"|\\(?:['`\"^~=.]|[cHkbdruv] |textcommabelow )(?:{GROUP}|\\[ijo]\b ?|[^\W\d_])"
+    rf"|\\(?:['`\"^~=.]|[ckbdruv] |H (?=[ouOU])|textcommabelow )(?:{GROUP}|\\[ijo]\b ?|[^\W\d_])"
+    r"|\\(?:[Ll]eft|[Rr]ight|[Ll]eftright)arrow(?=[A-Z])"
     rf"|\\(?P<name>[A-Za-z]+)\*?(?:(?:\[[^\[\]]*\])?(?:{GROUP})++|(?P<gap> ?))|\\[%&$#_{{}},;! /-]",
     re.DOTALL,
 )
@@ -47,11 +49,11 @@ FORMULAS = ("shown", "round", "square", "inline", "attached")
 MATH_SIGNS = re.compile(r"[\\^_{]")
 PROSE_WORD = re.compile(r"(?<=\s)[a-zà-ÿ]{2,}\b(?![^{}]*\}|[(_^])")
 PLAIN_FORMULA = re.compile(r"[\w(\[|<>+-](?:(?!\b[a-zà-ÿ]{2,} | [a-zà-ÿ]{2}).)*(?<![\s/(,-])")
-SCRIPT = re.compile(r"(?<!\\)([_^])\s*(?:\{([^{}]*)\}|(\\[A-Za-z]+|[^\s{}])|(?=\{))")
-ESCAPED_QUOTES = re.compile(
-    r"(?<!\w)\\\"([^\"]{1,200})\\\"(?![A-Za-z{])|(?<=[a-z])\\'(?=(?:s|t|re|ll|ve)\b)"
+SCRIPT = re.compile(r"(?<![\\ ]) *([_^])\s*(?:\{([^{}]*)\}|(\\[A-Za-z]+|[^\s{}])|(?=\{))")
+ESCAPED = re.compile(
+    r"(?<!\w)\\(\"[^\"]{1,200})\\(\")(?![A-Za-z{])|(?<=[a-z])\\(?='(?:s|t|re|ll|ve)\b)|\\(?=/)"
 )
-"""Scripts write these, which only look like accents."""
+"""Scripts escape quotes and slashes, which then look like macros."""
 TYPOGRAPHY = {"---": "—", "--": "–", "``": "“", "''": "”", "~": " ", "{": "", "}": "", "\\\\": " "}
 TYPOGRAPHIC = re.compile(r"[{}]|---?|``|(?<=\S)''(?!\w)|(?<=[\w.])~|\\\\")
 
@@ -61,7 +63,7 @@ def decode(text: str, certain: bool = False) -> str:
     if "\\" not in text and "$" not in text:
         return _typeset(text) if certain else text
     if not certain:
-        text = ESCAPED_QUOTES.sub(lambda found: f'"{found[1]}"' if found[1] else "'", text)
+        text = ESCAPED.sub(r"\1\2", text)
     text = POWER.sub(lambda power: raised(power[1]), WORDLESS.sub("", text))
     pieces, done, start = [], 0, 0
     while span := SPAN.search(text, start):
@@ -88,7 +90,10 @@ def _printed(span: re.Match[str], certain: bool) -> str | None:
         label, link = _converted(span["label"]), span["link"].replace("\\", "")
         return link if label in link else f"{label} ({link})"
     if formula := next(filter(None, map(span.group, FORMULAS)), ""):
-        return _formula(formula) if _is_formula(formula, span) else None
+        if not _is_formula(formula, span):
+            return None
+        printed = _formula(formula)  # IEEE follows a formula with its plain form: $k$k-means.
+        return "" if span.string.startswith(printed, span.end()) else printed
     if span["gap"] is None:
         return _converted(span[0])
     name, before = span["name"], span.string[span.start() - 1 : span.start()]
@@ -134,6 +139,8 @@ def _formula(content: str) -> str:
 def _swallows_space(name: str, printed: str, before: str) -> bool:
     """TeX drops the space after any macro, but people who write "a \\leq b" mean it."""
     if len(printed) > 1 and printed.isascii():
+        return False
+    if before.isdigit() and not name.startswith("text"):  # A unit: 100\AA
         return False
     in_a_word = name.startswith("text") or (len(name) <= 2 and printed.isalpha())
     return not printed or in_a_word or bool(before.strip())

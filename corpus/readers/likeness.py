@@ -4,7 +4,7 @@ import hashlib
 import re
 import unicodedata
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
 from corpus.readers.record import Record
@@ -26,6 +26,7 @@ TITLE_OPENING = 32
 TEXT_OPENING = 200
 LONG_TITLE = 60
 """Letters. Two works seldom share so many, and no export cuts a title sooner without saying so."""
+MOST_SUBTITLES = 5
 CORRECTED_WORDS = 3
 
 
@@ -97,9 +98,8 @@ def titles_agree(one: str, other: str, plainly: bool = False) -> bool:
     ends = list(accumulate(map(len, words)))
     following, *further = words[sum(end <= len(start) for end in ends) :]
     title = plain(long)
-    at_subtitle = any(
-        start == "".join(_words(title[: m.start()])) for m in SUBTITLE.finditer(title)
-    )
+    marks = islice(SUBTITLE.finditer(title), MOST_SUBTITLES)
+    at_subtitle = any(start == "".join(_words(title[: mark.start()])) for mark in marks)
     if SEQUEL.fullmatch(following) or (
         NUMBER.fullmatch(following) and not (at_subtitle and further)
     ):

@@ -34,7 +34,7 @@ TAG = re.compile(
     rf"(?P<attributes>(?>\s++[\w:.-]++\s*+=\s*+{VALUE})*+)\s*+/?>"
 )
 ASIDE = re.compile(
-    r"<!--.{0,20000}?-->|<\?(?:xml|Pub)\b[^<>]*>|<!\[CDATA\[|\]\]>(?=\s*<)|<style\b[^<>]*>[^<]*</style>"
+    r"<!--(?:(?!<!--).)*?-->|<\?(?:xml|Pub)\b[^<>]*>|<!\[CDATA\[|\]\]>(?=\s*<)|<style\b[^<>]*>[^<]*</style>"
     r"|<((?:\w+:)?annotation)\b[^<>]*>[^<]*</\1>",
     re.DOTALL,
 )

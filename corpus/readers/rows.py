@@ -95,7 +95,7 @@ def plain(value: Any) -> Any:
 def _whole_title(title: str, subtitle: str) -> str:
     if not subtitle or column_key(title).endswith(column_key(subtitle)):
         return title
-    return f"{title}{':' * title[-1:].isalnum()} {subtitle}".strip()
+    return f"{title}{':' * (title[-1:] not in '.:?!–—')} {subtitle}".strip()
 
 
 def _groups(value: object) -> list[Author]:

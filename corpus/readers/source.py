@@ -126,7 +126,10 @@ class Source:
         encoding = self.choices.encoding or WESTERN
         self.survey.note_encoding(self.name, encoding, assumed=not self.choices.encoding)
         if invalid > WESTERN_ACCENTS * length and not self.choices.encoding:
-            raise InputError("this is not Western text: choose its encoding, or save it as UTF-8")
+            raise InputError(
+                "it is neither Unicode nor Western text; save it as UTF-8, or choose its encoding "
+                "(in the preview, or with --encoding)"
+            )
         return encoding
 
     def _as_utf8(self, most: int) -> tuple[int, int, int]:

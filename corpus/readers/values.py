@@ -22,7 +22,7 @@ SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹�
 POWER = re.compile(r"[-−–+]?\d+")
 LOCANT = r"(?:\d{1,3}[a-zA-Zα-ω]?|[A-Zα-ωnomp]|cis|trans)['′’″]{0,2}"
 INNER_COMMAS = re.compile(
-    rf"(?<![^\W_]){LOCANT}(?:,{LOCANT})+(?=[-‐–(\[])|\b\d+(?:,(?:\d+|X[XY]*))+\b(?![.,]\S)"
+    rf"(?<![^\W_]){LOCANT}(?:,{LOCANT}){{1,12}}(?=[-‐–(\[])|\b\d+(?:,(?:\d+|X[XY]*)){{1,4}}\b(?![.,]\S)"
 )
 """Within one term: "2,3-butanediol", "N,N-dimethylformamide", "1,000 genomes", "47,XXY"."""
 BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}

@@ -33,6 +33,8 @@ TEX = r"\documentclass[12pt]{minimal} \usepackage{amsmath} \begin{document}$$\be
         ),
         (r"\textcolor{red}{Hot} \href{https://a.org}{code}, 5\%", "Hot code (https://a.org), 5%"),
         (r"\textbf{never closed", "{never closed"),
+        (r"publish\/subscribe, En\rightarrowDe", "publish/subscribe, En→De"),
+        (r"$k$k-means, $10 ^ {19}$, 100\AA to", "k-means, 10¹⁹, 100Å to"),
         (r"Moore\'s \"big\" law", 'Moore\'s "big" law'),
     ],
 )

@@ -155,3 +155,9 @@ def test_the_real_catalogue_needs_no_mapping():
     assert (len(records), refusals) == (1000, [])
     assert records[1].abstract.startswith("Develop the proficiency")
     assert records[1].keyphrases[:2] == ["Web API", "Web Development"]
+
+
+@pytest.mark.parametrize("gap", [", % checked by Kim\n", "\n", ",\n  "])
+def test_a_remark_or_a_missing_comma_costs_no_bibtex_field(gap):
+    record = read_one("a.bib", f"@misc{{k,\ntitle = {{Tides}}{gap}abstract = {{They turn.}}\n}}")
+    assert (record.title, record.abstract) == ("Tides", "They turn.")

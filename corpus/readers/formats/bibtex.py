@@ -14,12 +14,14 @@ from corpus.readers.latex import GROUP, decode
 from corpus.readers.markup import without_markup
 from corpus.readers.record import Refusal
 from corpus.readers.source import Source
+from corpus.readers.values import COLOUR_CODE
 
 BLOCK = re.compile(
     r"\s*@(?:(?i:string|comment|preamble)\s*[{(]"
     r"|\w+\s*[{(]\s*+(?:[^\s,{}]*\s*(?:,|$)|[^,{}=]*(?:=|,\s*(?:$|\w+\s*=))|\S+\s+\w+\s*=))"
 )
 """A wrapped abstract may also start a line with "@", but not with a citation key after it."""
+MISSING_COMMA = re.compile(r'(?<=[}"])(?=[ \t]*\n\s*+[a-zA-Z_-]{3,} *= *[{"])')
 COMMENT = re.compile(r"\s*@comment\s*\{", re.IGNORECASE)
 NAME_PART = re.compile(r"(?:^|,)\s*(family|given|prefix|suffix)\s*=\s*((?:\{[^{}]*\}|[^,])*)")
 PIECE = re.compile(r'(?<!\\)[{}"#]')
@@ -64,7 +66,8 @@ def _entries(source: Source) -> Rows:
     macros: dict[str, str] = {}
     for line, text in _blocks(enumerate(source.lines(), 1)):
         # The parser would end an entry at any line that starts with "@".
-        library = bibtexparser.parse_string(re.sub(r"\n\s*@", " @", text), parse_stack=[])
+        text = MISSING_COMMA.sub(",", re.sub(r"\n[ \t]*@", " @", COLOUR_CODE.sub("", text)))
+        library = bibtexparser.parse_string(text, parse_stack=[])
         macros |= {macro.key.lower(): _expand(macro.value, macros) for macro in library.strings}
         entries = list(library.entries)
         for failure in library.failed_blocks:
@@ -115,7 +118,9 @@ def _expand(value: str, macros: dict[str, str]) -> str:
 def _cells(entry: Entry, macros: dict[str, str]) -> dict[str, object]:
     cells: dict[str, object] = {"citation key": entry.key}
     for field in entry.fields:
-        name, value = field.key.lower(), " ".join(_expand(field.value, macros).split())
+        # A remark after the field before comes as the start of the name.
+        name = "".join(field.key.lower().split()[-1:])
+        value = " ".join(_expand(field.value, macros).split())
         if name in ("author", "editor"):
             names = split_multiple_persons_names(value)
             cells[name] = [person for written in names for person in _people(written)]
