@@ -14,6 +14,8 @@ from corpus.models.documents import DocumentQuerySet
 from extraction.models import Run
 from groups.models import Group, Kind
 
+FINISHERS = models.Count("annotations", filter=models.Q(annotations__finished_at__isnull=False))
+
 
 class ItemKind(models.TextChoices):
     DOCUMENT = "document", "Documents"
@@ -79,7 +81,7 @@ class Campaign(models.Model):
         able = list(self.able_annotators().values_list("pk", flat=True))
         dealt_with = models.Q(annotations__user__in=able) & ~models.Q(annotations__stage="open")
         left = len(able) - models.Count("annotations", filter=dealt_with)
-        return self.items.finished_by(0).filter(finished__lt=self.per_item - left)
+        return self.items.alias(reachable=FINISHERS + left).filter(reachable__lt=self.per_item)
 
     def takes_work_from(self, user: User | None) -> bool:
         return self.is_open and user is not None and self.annotators.filter(pk=user.pk).exists()
@@ -123,10 +125,7 @@ class ItemQuerySet(models.QuerySet["Item"]):
         return self.filter(campaign=None)
 
     def finished_by(self, fewest: int | models.F) -> "ItemQuerySet":
-        finished = models.Count(
-            "annotations", filter=models.Q(annotations__finished_at__isnull=False)
-        )
-        return self.annotate(finished=finished).filter(finished__gte=fewest)
+        return self.annotate(finished=FINISHERS).filter(finished__gte=fewest)
 
     def complete(self) -> "ItemQuerySet":
         """Those that as many people have finished as their campaign asks for."""

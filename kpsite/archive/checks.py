@@ -12,6 +12,7 @@ from annotation.models import FrozenStatistics
 from corpus.errors import InputError
 from corpus.models import Document
 from corpus.readers import limits
+from evaluation.models import ReportItem
 from extraction.methods import Settings, get_method
 from extraction.models import Run
 from extraction.runs.starting import chosen_settings
@@ -62,6 +63,12 @@ def frozen_statistics(row: FrozenStatistics) -> None:
     Statistics.from_bytes(unpacker.decompress(row.data, LARGEST_MODEL))
     if not unpacker.eof:
         raise InputError("its counts are cut short, or too large")
+
+
+def report_item(row: ReportItem) -> None:
+    """Without papers, the number would be looked up, and could be another collection's."""
+    if row.member_number is not None and row.papers is None:
+        raise InputError("papers is empty")
 
 
 def tuning(row: Tuning) -> None:

@@ -189,6 +189,7 @@ TABLES = (
         },
         OF_AN_ENTRY,
         added=("member_number", "papers", "peers"),
+        check=checks.report_item,
         kind_at="report__member_kind",
     ),
     Table(

@@ -34,6 +34,8 @@ def test_a_row_that_does_not_fit_is_named_and_nothing_is_kept(world):
         ("groups", {"created_at": "2024-01-01T00:00"}, "time zone"),
         ("corrections", {"hidden": True}, "does not fit the rest"),
         ("gold_entries", {"document": None, "person": 1}, "mixes up"),
+        ("frozen_texts", {"data": {"title": "Tides"}}, "frozen_texts.jsonl, line 1"),
+        ("report_items", {"papers": None}, "papers is empty"),
     ]:
         with pytest.raises(InputError, match=cause):
             restored(changed(members, table, **values), collection=target)
