@@ -16,7 +16,7 @@ SCANNED = "the PDF is scanned: its pages are pictures, not text; run it through 
 
 
 def read(source: Source) -> Rows:
-    return (Row(0, cells) for cells in isolated(parse, source.read()))
+    return (Row(0, cells, typed=True) for cells in isolated(parse, source.read()))
 
 
 def parse(content: bytes) -> Iterator[dict[str, Any]]:
