@@ -99,7 +99,7 @@ def list_documents(
 def add_document(request: HttpRequest, collection_id: int, body: DocumentIn) -> Any:
     """For curators. A document that is there already is brought up to date, as by an import."""
     collection = fetch(request, Collection, collection_id, Role.CURATOR)
-    record = to_record(Row(0, body.dict(exclude_defaults=True)), "the posted document", {})
+    record = to_record(Row(0, body.dict(exclude_defaults=True)), "the posted document")
     document, is_new = store_record(collection, record)
     return Status(201 if is_new else 200, in_detail(request, document))
 
