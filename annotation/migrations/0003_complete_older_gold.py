@@ -6,9 +6,6 @@ from annotation.older_gold import complete_older_gold
 def complete(apps, schema_editor):
     for pk in list(apps.get_model("corpus.Collection").objects.values_list("pk", flat=True)):
         complete_older_gold(apps, pk)
-    if schema_editor.connection.vendor == "postgresql":
-        # A restore runs all migrations in one transaction, where pending checks bar the next.
-        schema_editor.connection.check_constraints()
 
 
 class Migration(migrations.Migration):

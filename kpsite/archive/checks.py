@@ -2,10 +2,10 @@
 
 import io
 import zlib
-from typing import NotRequired
+from typing import Annotated, NotRequired
 from zipfile import ZipFile, is_zipfile
 
-from pydantic import ConfigDict, with_config
+from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
 from annotation.models import FrozenStatistics
@@ -29,6 +29,18 @@ class AuthorFields(TypedDict):
     name: str
     orcid: NotRequired[str]
     source_id: NotRequired[str]
+
+
+class TableFinding(TypedDict):
+    rows: list[Annotated[list[int | str], Field(min_length=2, max_length=2)]]
+
+
+class Findings(TypedDict, total=False):
+    """The parts of them that are read once the import is done."""
+
+    notices: list[str]
+    more_notices: int
+    tables: list[TableFinding]
 
 
 def document(row: Document) -> None:

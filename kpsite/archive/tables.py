@@ -56,7 +56,14 @@ TABLES = (
     Table(
         "imports",
         corpus.Import,
-        {"choices": dict[str, str], "columns": Objects, "counts": dict[str, int]},
+        {
+            "choices": dict[str, str],
+            "columns": Objects,
+            "counts": dict[str, int],
+            "header_rows": dict[str, int],
+            "findings": checks.Findings,
+        },
+        added=("encoding", "header_rows", "findings"),
         without=("job", "preview", "current_file", "last_earlier_document"),
         only=Q(stage=corpus.Import.Stage.DONE),
     ),
