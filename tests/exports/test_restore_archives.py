@@ -123,6 +123,7 @@ def test_a_restored_collection_compares_equal(everything, manager, client_of):
     assert peer_use(twin, ["machine learning"]) == peer_use(item, ["machine learning"])
     assert copy.hierarchy.vectors_file.read() == b"tide 0.1 0.2\n"
     undo(copy.person_changes.get())
+    run_jobs()
     assert copy.people.get(name="Ada Lindqvist").corrections.get().phrase == "teaching machines"
     records = [document.as_record() for document in original.documents.filter(edited={})]
     assert store_records(copy, records, "again").tally["unchanged"] == len(records)
