@@ -15,7 +15,7 @@ from django.db import Error, connection
 from django.urls import reverse
 
 from benchmarks.sites import Visitor, wait_until
-from corpus.importing.forms import ColumnsForm
+from corpus.importing.forms import ReadingForm
 from corpus.importing.stages import begin_import, confirm_import
 from corpus.jobs.working import work_until_idle
 from corpus.members import create_collection
@@ -88,7 +88,7 @@ def play_through_pages(manager: Visitor, round_: Round) -> None:
 
 
 def chosen_columns(upload: Import) -> dict[str, Any]:
-    form = ColumnsForm(upload.columns)
+    form = ReadingForm(upload, range(len(upload.columns)))
     return {name: form[name].value() or "" for name in form.fields}
 
 

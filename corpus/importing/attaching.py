@@ -16,7 +16,7 @@ from corpus.readers.source import Source
 def add_files(document_id: int, sources: Sequence[Source]) -> tuple[int, list[Refusal]]:
     """Append the files' texts. Gives how many were new to the document, and the refusals."""
     records, refusals, length = [], [], 0
-    for item in read_files(sources):
+    for item in read_files(sources, survey=sources[0].survey if sources else None):
         if isinstance(item, Refusal):
             refusals.append(item)
         else:

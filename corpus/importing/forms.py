@@ -64,12 +64,12 @@ class ReadingForm(forms.Form):
         for name, table in self.tables.items():
             rows = [(line, f"Line {line}{': ' * bool(text)}{text}") for line, text in table["rows"]]
             rows.append((NO_HEADER, "None: every row is a document"))
-            self._menu(name, f"Header of {table['name']}", rows, table["header"])
+            self._menu(name, f"Header of {table['name']}", rows, str(table["header"]))
         if encoding := upload.findings.get("encoding"):
             self._menu("encoding", "Encoding", ({encoding: encoding} | ENCODINGS).items(), encoding)
             self.fields["encoding"].widget.attrs["form"] = "columns"
 
-    def _menu(self, name: str, label: str, choices: Any, initial: object, hint: str = "") -> None:
+    def _menu(self, name: str, label: str, choices: Any, initial: str, hint: str = "") -> None:
         self.fields[name] = forms.ChoiceField(
             choices=list(choices), required=False, label=label, initial=initial, help_text=hint
         )

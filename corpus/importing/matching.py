@@ -93,7 +93,8 @@ class Candidates:
 
         That file tells them apart by id, as a catalogue does one course under two codes.
         """
-        conflict, alike = None, {}
+        conflict = None
+        alike: dict[int, Document] = {}
         for name, value in labels_sought(record):
             holders = self._holders.get((name, value), [])
             if name in MOST_NAMESAKES:

@@ -6,12 +6,15 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from django.contrib import messages
 from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
+from django.http import HttpRequest
 
 from corpus.errors import InputError
 from corpus.models import Import
 from corpus.readers import limits
 from corpus.readers.source import Source
+from corpus.readers.survey import Survey
 
 PART_BYTES = 4 * limits.MEGABYTE
 ARCHIVE_SUFFIX = ".kpsite"
@@ -35,10 +38,12 @@ def keep_files(upload: Import, files: Sequence[UploadedFile]) -> None:
             upload.parts.create(file_number=number, file_name=file.name or "", content=content)
 
 
-def as_sources(files: Sequence[UploadedFile]) -> list[Source]:
-    """For reading within the request."""
+def as_sources(files: Sequence[UploadedFile], request: HttpRequest | None = None) -> list[Source]:
+    """For reading within the request. With no preview, its next page says what was assumed."""
     check_sizes(files)
-    return [Source(file.name or "", _content(file)) for file in files]
+    say = partial(messages.warning, request) if request else None
+    survey = Survey(say, remedy="save it as UTF-8 (in Excel, as “CSV UTF-8”) and upload it again")
+    return [Source(file.name or "", _content(file), survey=survey) for file in files]
 
 
 def _content(file: UploadedFile) -> Path | bytes:

@@ -119,7 +119,7 @@ def add_files(request: HttpRequest, pk: int) -> HttpResponse:
     document = fetch(request, Document, pk, Role.CURATOR)
     form = posted(UploadForm, request)
     if form.is_valid():
-        added, refusals = attaching.add_files(pk, as_sources(form.cleaned_data["uploads"]))
+        added, refusals = attaching.add_files(pk, as_sources(form.cleaned_data["uploads"], request))
         messages.success(request, f"Added {counted(added, 'new text')} to the end of the document.")
         if not refusals:
             return redirect(document)

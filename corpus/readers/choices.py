@@ -56,7 +56,8 @@ class Choices:
 
     def columns_for(self, headings: Collection[str]) -> dict[str, str]:
         """By `column_key`. A sheet is known again although it has gained or lost a column."""
-        keys, chosen = set(map(column_key, headings)), {}
+        keys = set(map(column_key, headings))
+        chosen: dict[str, str] = {}
         for earlier, columns in self.remembered:
             shared = keys.intersection(map(column_key, earlier))
             if len(shared) >= SAME_SHEET * min(len(keys), len(earlier)):

@@ -30,6 +30,8 @@ PROSE = re.compile(r"\b(?:is|are|was|were|be|we|you|your|it|they|that|which|will
 MOST_PROSE_WORDS = 2
 """A cited title may have a few, and prose about citations has more."""
 LONGEST = 700
+LONGEST_TITLE = 50
+"""Words."""
 
 
 def is_citation(text: str) -> bool:
@@ -39,5 +41,8 @@ def is_citation(text: str) -> bool:
         return False
     if re.fullmatch(rf"(?:{MARK})?{LINK}", text):
         return True
+    words = text.split()
+    if len(words) > LONGEST_TITLE and sum(map(str.islower, words)) > 0.75 * len(words):
+        return False  # Prose in any language that names "Lee et al. 2019" has few capitals.
     signs = bool(AUTHOR.match(text)) + sum(bool(sign.search(text)) for sign in SIGNS)
     return signs >= 2 + (len(PROSE.findall(text)) > MOST_PROSE_WORDS * entries) * 2

@@ -16,7 +16,7 @@ FIELDS = {
     "body": "Full text",
     "authors": "Authors",
     "group_authors": "Corporate authors",
-    "author_ids": "Authors' Scopus ids or ORCIDs",
+    "author_ids": "Authors' ids or ORCIDs",
     "year": "Year",
     "keyphrases": "Supplied keyphrases",
     "tags": "Tags",

@@ -95,7 +95,7 @@ def _printed(span: re.Match[str], certain: bool) -> str | None:
         printed = _formula(formula)  # IEEE follows a formula with its plain form: $k$k-means.
         return "" if span.string.startswith(printed, span.end()) else printed
     if span["gap"] is None:
-        return _converted(span[0])
+        return _converted(span[0]) if certain or span[0] != "\\ " else None
     name, before = span["name"], span.string[span.start() - 1 : span.start()]
     in_path = before.strip() not in ("", "(", "[") or len(name) < 3
     if (

@@ -78,7 +78,8 @@ def to_record(
     )
     if ids := first("author_ids", as_text, ""):
         record.authors = with_ids(record.authors, ids)
-    record.authors += [g for g in first("group_authors", _groups, []) if g not in record.authors]
+    groups: list[Author] = first("group_authors", _groups, [])
+    record.authors += [group for group in groups if group not in record.authors]
     return finish(record, needs_text)
 
 

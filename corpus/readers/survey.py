@@ -29,6 +29,7 @@ class Sketch:
 class Survey:
     say: Callable[[str], object] | None = None
     """Is told each notice as it arises."""
+    remedy: str = "give --encoding"
     notices: list[str] = field(default_factory=list)
     fields: dict[str, str] = field(default_factory=dict)
     """The field that each column fills, or "" if it is left out."""
@@ -52,7 +53,7 @@ class Survey:
         if assumed and not self.encodings and self.say:
             self.say(
                 f"{file} is not Unicode, so {ENCODINGS[encoding]} is assumed for it and any like "
-                "it; if accents come out wrong, give --encoding"
+                f"it; if accents come out wrong, {self.remedy}"
             )
         self.encodings[file] = encoding
 

@@ -8,8 +8,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from corpus.access import access_of, fetch, signed_in
+from corpus.importing.uploads import as_sources
 from corpus.models import Collection, Role, User
-from corpus.readers.source import Source
 from corpus.search import containing
 from corpus.templatetags.components import counted
 from corpus.views.forms import posted, refusals_on
@@ -48,7 +48,7 @@ def start_from(request: HttpRequest, collection: Collection, form: ReportForm) -
     choices = dict(form.cleaned_data)
     if file := choices.pop("predictions"):
         check_size(file.name, file.size)
-        source = Source(file.name, file.read())
+        [source] = as_sources([file], request)
         upload = save_predictions(collection, source, form.source.member_kind)
         choices["contestants"] = [*choices["contestants"], upload.choice]
         if upload.unmatched:

@@ -13,7 +13,7 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from corpus.access import signed_in
-from corpus.readers.source import Source
+from corpus.importing.uploads import as_sources
 from groups.engine.clusters import MOST_CLUSTERS
 from groups.manage.changes import added_by_hand, create_group, name_key
 from groups.manage.clusters import start_clustering
@@ -114,7 +114,7 @@ class FromTable(Way):
     skip = forms.BooleanField(required=False, label="Leave out rows whose member is not found")
 
     def make(self, **values: Any) -> str | HttpResponse:
-        table = Source(values["table"].name, values["table"].read())
+        [table] = as_sources([values["table"]], self.request)
         skip = self.tell_of if values["skip"] else None
         earlier = set(self.scope.groups().values_list("pk", flat=True))
         groups = groups_from_table(

@@ -13,8 +13,8 @@ from django.shortcuts import redirect
 from corpus.access import fetch, signed_in
 from corpus.charts import Series, line_chart
 from corpus.errors import InputError
+from corpus.importing.uploads import as_sources
 from corpus.models import Collection, Role, User
-from corpus.readers.source import Source
 from corpus.views.downloads import csv_download, svg_download
 from corpus.views.forms import posted, refusals_on
 from corpus.views.pages import paged, query_of, render_page
@@ -60,9 +60,11 @@ def main_language(collection: Collection) -> str:
     return commonest[0] if commonest else "en"
 
 
-def retrain(inputs: Hierarchy, values: dict[str, Any], user: User) -> None:
+def retrain(
+    inputs: Hierarchy, values: dict[str, Any], user: User, request: HttpRequest | None = None
+) -> None:
     if upload := values["topics"]:
-        source = Source(upload.name, upload.read())
+        [source] = as_sources([upload], request)
         inputs.topics = asdict(read_hierarchy(source, main_language(inputs.collection)))
         inputs.topics_name = upload.name
     elif values.get("drop_topics"):
@@ -123,7 +125,7 @@ def hierarchy_page(request: HttpRequest, pk: int) -> HttpResponseBase:
     form = posted(InputsForm, request, inputs=inputs)
     if form.is_valid():
         with refusals_on(form, "topics"):
-            retrain(inputs, form.cleaned_data, signed_in(request))
+            retrain(inputs, form.cleaned_data, signed_in(request), request)
             return redirect("hierarchy", pk)
     context = {"inputs": inputs, "form": form, "model": model, "fewest": FEWEST_DOCUMENTS}
     context |= report_context(request, report) if report else {}

@@ -166,6 +166,13 @@ def test_the_preview_names_an_assumed_encoding_and_offers_others(client, collect
     assert collection.documents.get().author_names == ["Łaska, P."]
 
 
+def test_an_upload_without_a_preview_says_which_encoding_it_assumed(client, collection):
+    url = reverse("document_attach", args=[make_document(collection, "Optics").pk])
+    file = SimpleUploadedFile("plan.txt", "Café lenses.".encode("cp1252"))
+    page = client.post(url, {"uploads": [file]}, follow=True).text
+    assert "Windows-1252" in page and "save it as UTF-8" in page
+
+
 def test_the_preview_lets_the_header_row_be_chosen(client, collection):
     upload, page = previewed(client, collection, b"Kelp,Green\nTitle,Summary\nIce,Cold\n")
     assert "1 row above it is passed over" in page and "Line 1: Kelp | Green" in page

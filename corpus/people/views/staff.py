@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.db.models import Count, Q
@@ -7,12 +9,12 @@ from django.urls import reverse
 
 from corpus.access import fetch
 from corpus.errors import InputError
+from corpus.importing.uploads import as_sources
 from corpus.models import Collection, Role
 from corpus.people.decisions import set_staff
 from corpus.people.finding import people_named
 from corpus.people.names.staff_table import StaffRow, read_staff
 from corpus.people.views.common import render_tab
-from corpus.readers.source import Source
 from corpus.search import containing
 from corpus.views.forms import posted
 from corpus.views.pages import ask_first, paged, query_of
@@ -26,19 +28,23 @@ class StaffForm(forms.Form):
         help_text="CSV or Excel, with the columns name, ORCID and department. Only name is needed.",
     )
 
+    def __init__(self, asker: HttpRequest, **options: Any) -> None:
+        super().__init__(**options)
+        self.request = asker
+
     def clean_table(self) -> list[StaffRow]:
         file = self.cleaned_data["table"]
         if file.size > MOST_MEGABYTES * 2**20:
             raise forms.ValidationError(f"A staff table can have {MOST_MEGABYTES} MB at most.")
         try:
-            return read_staff(Source(file.name, file.read()))
+            return read_staff(*as_sources([file], self.request))
         except InputError as error:
             raise forms.ValidationError(str(error)) from None
 
 
 def staff_table(request: HttpRequest, pk: int) -> HttpResponse:
     collection = fetch(request, Collection, pk, Role.MANAGER)
-    form = posted(StaffForm, request)
+    form = posted(StaffForm, request, asker=request)
     if form.is_valid():
         set_staff(collection, form.cleaned_data["table"])
         messages.success(request, "The directory, peers and search now keep to this table.")

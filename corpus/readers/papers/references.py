@@ -19,8 +19,6 @@ from corpus.readers.values import YEAR
 NEXT_PART = re.compile(r"(?i)appendi|supplementary|(?:week|unit|session|module|lecture) \d")
 NUMBER = re.compile(r"\[\d{1,3}\]|\(\d{1,3}\)|\d{1,3}\.?(?=\s|$)")
 FEWEST_UNHEADED_ENTRIES = 4
-LONGEST_TITLE = 50
-"""In words."""
 LONGEST_GAP = 5
 """Paragraphs between two citations. A hanging indent or a column's end cuts an entry in pieces."""
 MOST_CLAUSE_WORDS = 3
@@ -103,10 +101,7 @@ def _opens_citation(pieces: list[Paragraph]) -> bool:
 
 
 def _cites(*pieces: Paragraph) -> bool:
-    """Prose in any language that names "Lee et al. 2019" has few capitals, unlike an entry."""
-    words = " ".join(piece.text for piece in pieces).split()
-    is_prose = len(words) > LONGEST_TITLE and sum(map(str.islower, words)) > 0.75 * len(words)
-    return not is_prose and is_citation(" ".join(words))
+    return is_citation(" ".join(" ".join(piece.text for piece in pieces).split()))
 
 
 def _opens_entry(paragraph: Paragraph) -> bool:
