@@ -189,6 +189,7 @@ def test_a_second_tab_is_told_and_does_not_overwrite(browse, extracted, annotato
     expect(two.locator("#hint")).to_contain_text("that change stands")
     assert Judgement.objects.get().accepted
     two.keyboard.type("kr")
+    saved(two)
     expect(one.locator("#phrases li").first).to_have_attribute("data-verdict", "rejected")
     assert not Judgement.objects.get().accepted
 

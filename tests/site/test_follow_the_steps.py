@@ -63,7 +63,7 @@ def test_freezing_says_what_unsettled_disputes_will_lose(collection, annotator, 
     judge(annotation_of(item, colleague), ["tides", "estuary"])
     rule_on(item, "blades", True, curator)
     page = client_of(curator).get(reverse("campaign_gold", args=[campaign.pk]))
-    assert "2 phrases will be dropped and 0 kept" in page.text
+    assert "2 of them will be dropped and 0 kept" in page.text
 
 
 def test_only_a_managers_report_runs_the_methods_that_it_lacks(
