@@ -12,6 +12,8 @@ ORCID = re.compile(r"\d{4}-\d{4}-\d{4}-\d{3}[\dX]")
 SCOPUS_ID = re.compile(r"(.+?) \((\d{6,})\)")
 AND = r",? (?:and|&) "
 SEAM = re.compile(rf"({AND}|, ?)")
+PLAIN_NAME = re.compile(r"[A-Z][\w'-]+,?(?: (?:[A-Z][a-z-]+[\w-]*+|(?:[A-Z]\.?-?){1,3})){1,3}")
+"""Most names in a list need none of the rules below, which take several times as long."""
 SUFFIX = re.compile(r"(?:Jr|Sr|Jnr|Snr|II|III|IV|2nd|3rd|\dth|Ph\.?D|M\.?D|M\.?Sc|MPH|Esq)\.?")
 HONORIFICS = re.compile(r"(?:(?:Prof|Dr|Assoc|Assist|Mr|Mrs|Ms)\.\s*(?:-?Ing\.\s*)?)+")
 PARTICLES = {"van", "von", "de", "der", "den", "del", "della", "di", "da", "dos", "la", "le", "ter"}
@@ -56,8 +58,20 @@ def as_authors(value: object, column: Iterable[str] = ()) -> list[Author]:
     items = as_items(value, commas=False)
     alone = isinstance(value, str) and len(items) == 1 and items[0] == as_text(value)
     near = column if alone else [item for item in items[:NEIGHBOURS] if isinstance(item, str)]
-    people = (person for item in items for person in _people(item, alone, near))
-    return [author for author in map(_author, people) if any(map(str.isalpha, author.name))]
+    authors = []
+    for item in items:
+        if (
+            not alone
+            and isinstance(item, str)
+            and item.isascii()
+            and PLAIN_NAME.fullmatch(item)
+            and " Et " not in item
+        ):
+            authors.append(Author(item))
+        else:
+            found = map(_author, _people(item, alone, near))
+            authors += [author for author in found if any(map(str.isalpha, author.name))]
+    return authors
 
 
 def is_organisation(name: str) -> bool:

@@ -15,8 +15,21 @@ LABEL = re.compile(
     r"\b[*_]{0,2}(?P<mark>[^\S\n]*(?:[:：—–]|-{2,3}|-(?= )|(?<= )-|\.(?=\s)))?[*_]{0,2}[^\S\n]*"
 )
 LABEL_HINTS = (
-    *("key", "index", "mots", "schl", "pala", "parole", "anahtar", "ключевые", "关键词", "kata k"),
-    *("trefw", "słowa k", "descri", "unitermos"),
+    *(
+        "key",
+        "index t",
+        "index w",
+        "indexing t",
+        "mots",
+        "schl",
+        "pala",
+        "parole",
+        "anahtar",
+        "ключевые",
+        "关键词",
+        "kata k",
+    ),
+    *("trefw", "słowa k", "descritores", "descriptores", "unitermos"),
 )
 OPENING = re.compile(r"(?:^|\n)[\s#*_]*\Z")
 SENTENCE_END = re.compile(r"(?:[.!?)\]][\"”’]?\s*|\s\s)\Z")

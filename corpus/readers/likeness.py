@@ -40,11 +40,15 @@ class Keys(NamedTuple):
 
 
 def keys_of(record: Record) -> Keys:
-    text = record.abstract or record.body
-    main_title = SUBTITLE.split(plain(record.title), 1)[0]
+    compared = 2 * TEXT_OPENING if record.title else COMPARED_CHARACTERS
+    return _keys(record.title, (record.abstract or record.body)[:compared])
+
+
+@lru_cache(maxsize=1024)  # A batch asks for each record's keys several times.
+def _keys(title: str, text: str) -> Keys:
     spellings = (
-        "".join(_title_words(record.title) if record.title else _words(text)),
-        "".join(_title_words(main_title))[:TITLE_OPENING],
+        "".join(_title_words(title) if title else _words(text)),
+        "".join(_title_words(SUBTITLE.split(plain(title), 1)[0]))[:TITLE_OPENING],
         "".join(_words(plain(text[: 2 * TEXT_OPENING])))[:TEXT_OPENING],
     )
     digests = [hashlib.blake2b(each.encode(), digest_size=8).hexdigest() for each in spellings]

@@ -7,7 +7,7 @@ import html
 import re
 from html.entities import html5
 
-from corpus.readers.values import raised
+from corpus.readers.values import raised, storable
 
 INLINE = (
     "a abbr b big bold cite code del em emphasis font i inf ins it ital italic mark monospace "
@@ -83,7 +83,7 @@ def without_markup(text: str) -> str:
 def _character(entity: re.Match[str]) -> str:
     name = entity[1]
     if name.startswith("#"):
-        return html.unescape(f"&{name};").replace("\xa0", " ")
+        return storable(html.unescape(f"&{name};")).replace("\xa0", " ")
     # "&amp;D;" is an escaped "&" and then "D;".
     return ENTITIES.get(f"{name};") or entity[0].replace("amp;", "")
 

@@ -62,7 +62,7 @@ def to_record(
         id=first("id", as_id, ""),
         title=_whole_title(first("title", one_line, ""), first("subtitle", one_line, "")),
         abstract=ABSTRACT_LABEL.sub("", "\n\n".join(dict.fromkeys(each("abstract", as_text)))),
-        body=body if row.typed else as_text(without_markup(body)),
+        body=body if row.typed else without_markup(body),
         authors=first("authors", people, []),
         year=first("year", as_year, None),
         tags=list(dict.fromkeys(tag for tags in each("tags", as_phrases) for tag in tags)),
@@ -86,6 +86,8 @@ def to_record(
 def plain(value: Any) -> Any:
     """Without markup or LaTeX. It comes before any splitting, since "&amp;" ends in a semicolon."""
     if isinstance(value, str):
+        if not ("<" in value or "&" in value or "\\" in value or "$" in value):
+            return value
         items = written_list(value)
         return decode(without_markup(value)) if items is None else plain(items)
     if isinstance(value, list):
