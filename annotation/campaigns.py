@@ -9,14 +9,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotation.blinding import Papers
-from annotation.copies import release_copies
-from annotation.engine.commands import LONGEST_PHRASE, one_line
-from annotation.engine.sheet import Decision, Sheet
+from annotation.blindness import Papers
+from annotation.gold import release_copies
+from annotation.items import language_of, revisions_of, snapshot_of
+from annotation.labels.sheet import LONGEST_PHRASE, Decision, Sheet, one_line
 from annotation.models import Annotation, Campaign, Item, ItemKind, Judgement, Stage
-from annotation.peers import snapshot_of
-from annotation.texts import language_of, revisions_of
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.models import Authorship, Collection, Document, User
 from groups.models import Group
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from django.db.models import Model, Q, QuerySet
 
 from annotation.models import Campaign, GoldEntry, GoldVersion, Item, PeerSnapshot
-from corpus.human_work import Dependant
+from common.human_work import Dependant
 from corpus.models import Document
 from extraction.models import Run
 from groups.models import Group, Kind

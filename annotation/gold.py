@@ -1,18 +1,49 @@
-"""Gold as data, for evaluation, learning and export. Only finished items count."""
+"""Gold for evaluation, learning and export. Only finished items count.
 
+A frozen version keeps its texts and its peers' statistics besides its phrases, so that it
+scores the same ever after.
+"""
+
+import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from annotation.blinding import Blindfold
-from annotation.engine.gold_item import GoldItem, Paper
-from annotation.models import Campaign, GoldVersion, ItemKind, MergeRule
-from annotation.opinions import opinions_on
-from annotation.texts import revisions_of
-from corpus.errors import InputError
+from django.db import transaction
+from django.db.models import QuerySet
+
+from annotation.blindness import Blindfold, Papers
+from annotation.items import revisions_of
+from annotation.labels.gold import (
+    READ_FIELDS,
+    GoldItem,
+    MemberPaper,
+    packed,
+    record_of,
+    text_of,
+    unpacked,
+)
+from annotation.models import (
+    Campaign,
+    FrozenStatistics,
+    FrozenText,
+    GoldEntry,
+    GoldVersion,
+    Item,
+    ItemKind,
+    MergeRule,
+)
+from annotation.opinions import Opinions, opinions_on
+from common.batches import in_batches
+from common.errors import InputError
 from corpus.models import Collection, Document, User
-from groups.store.members import own_papers
-from groups.store.scope import as_id
+from corpus.readers.record import Record
+from groups.knowledge import Knowledge, NotReady
+from groups.members import as_id, own_papers
+from groups.memory import remembered
+from groups.peers.counts import CollectionStatistics
+from groups.peers.summary import SUMMARY_VERSION
 
 SUPPLIED, REVIEWED = "Supplied keyphrases", "Reviewed keyphrases"
 
@@ -29,7 +60,7 @@ class Gold:
 
 
 @dataclass(frozen=True)
-class Changes:
+class GoldChanges:
     texts: list[GoldItem]
     groups: list[str]
 
@@ -122,7 +153,7 @@ def _frozen(source: str, version: GoldVersion) -> Gold:
             by_annotator=entry.by_annotator,
             suggested_by=entry.suggested_by,
             member_number=entry.member_number,
-            papers=[Paper(*paper) for paper in entry.papers],
+            papers=[MemberPaper(*paper) for paper in entry.papers],
             split=entry.split,
         )
         for entry in version.entries.iterator()
@@ -130,7 +161,7 @@ def _frozen(source: str, version: GoldVersion) -> Gold:
     return Gold(source, version.name, version.kind, items, version.unfinished)
 
 
-def changes_since(collection: Collection, items: Sequence[GoldItem]) -> Changes:
+def changes_since(collection: Collection, items: Sequence[GoldItem]) -> GoldChanges:
     """The items whose texts, and the groups whose members, are no longer what they were."""
     ids = {pk for item in items for pk in item.texts}
     documents = collection.documents.only("collection", "digest").in_bulk(ids)
@@ -154,4 +185,142 @@ def changes_since(collection: Collection, items: Sequence[GoldItem]) -> Changes:
         if peers.group_id not in groups
         or set(groups[peers.group_id].member_ids) != set(peers.member_ids)
     ]
-    return Changes(list(filter(has_changed, items)), changed)
+    return GoldChanges(list(filter(has_changed, items)), changed)
+
+
+TEXTS_A_QUERY = 100
+
+
+def lock(collection: Collection) -> None:
+    """Or a deletion could release a text that a new version is about to share."""
+    Collection.objects.select_for_update(no_key=True).get(pk=collection.pk)
+
+
+def keep_texts(collection: Collection, items: QuerySet[Item]) -> dict[int, list[MemberPaper]]:
+    """Copies the texts that have no copy yet. Returns each item's papers, by the item's id."""
+    written = Papers.objects.filter(item__in=items.values("pk"))
+    rows = [
+        *items.exclude(document=None).values_list("pk", "document", "document__digest"),
+        *written.values_list("item", "document", "document__digest"),
+    ]
+    kept = set(collection.frozen_texts.values_list("digest", flat=True))
+    digests = {pk: digest for _, pk, digest in rows}
+    for ids in in_batches(sorted(pk for pk in digests if digests[pk] not in kept), TEXTS_A_QUERY):
+        documents = collection.documents.only("collection", "digest", *READ_FIELDS).in_bulk(ids)
+        # One may have been edited since its digest was read.
+        digests |= {pk: document.digest for pk, document in documents.items()}
+        texts = (
+            FrozenText(collection=collection, digest=each.digest, data=packed(text_of(each)))
+            for each in documents.values()
+        )
+        FrozenText.objects.bulk_create(texts, ignore_conflicts=True)
+    papers = defaultdict(list)
+    # In the order in which a `Member` reads them.
+    for item_id, pk, _ in sorted(rows, key=lambda row: str(row[1])):
+        papers[item_id].append(MemberPaper(pk, digests[pk]))
+    return papers
+
+
+def frozen_records(collection: Collection, digests: Iterable[str]) -> dict[str, Record]:
+    return {
+        digest: record_of(unpacked(data))
+        for some in in_batches(set(digests), TEXTS_A_QUERY)
+        for digest, data in collection.frozen_texts.filter(digest__in=some).values_list(
+            "digest", "data"
+        )
+    }
+
+
+def keep_statistics(version: GoldVersion) -> None:
+    """They are copied anew only if an upgrade has changed how phrases are counted."""
+    if not FrozenStatistics.objects.filter(version=version, counted_by=SUMMARY_VERSION).exists():
+        data = zlib.compress(Knowledge(version.collection).statistics.to_bytes(), 1)
+        FrozenStatistics.objects.bulk_create(
+            [FrozenStatistics(version=version, counted_by=SUMMARY_VERSION, data=data)],
+            update_conflicts=True,
+            unique_fields=["version"],
+            update_fields=["counted_by", "data"],
+        )
+
+
+def statistics_of(version: GoldVersion) -> CollectionStatistics:
+    def load() -> CollectionStatistics:
+        keep_statistics(version)
+        stored = FrozenStatistics.objects.get(version=version)
+        return CollectionStatistics.from_bytes(zlib.decompress(stored.data))
+
+    # The time of creation guards against an id that a restored database uses again.
+    return remembered(("frozen statistics", version.pk), load, version.created_at)
+
+
+@transaction.atomic
+def release_copies(collection: Collection) -> None:
+    """Deletes the texts and the peers that no campaign and no gold version needs any more."""
+    lock(collection)
+    collection.peer_snapshots.filter(items=None, entries=None).delete()
+    entries = GoldEntry.objects.filter(version__collection=collection)
+    needed = {digest for own in entries.values_list("papers", flat=True) for _, digest in own}
+    spare = set(collection.frozen_texts.values_list("digest", flat=True)) - needed
+    for digests in in_batches(spare, TEXTS_A_QUERY):
+        collection.frozen_texts.filter(digest__in=digests).delete()
+
+
+def freeze(campaign: Campaign, name: str, user: User | None, partial: bool = False) -> GoldVersion:
+    """Copy the merged gold. With `partial`, items that too few have finished are copied too."""
+    collection = campaign.collection
+    items = campaign.items.finished_by(1) if partial else campaign.items.complete()
+    if not (finished := opinions_on(items)):
+        raise InputError("No item has been finished by enough annotators, so there is no gold yet.")
+    _check_name(campaign, name)
+    # The long part is done here, where it keeps no other writer waiting.
+    keep_texts(collection, items)
+    entries = {opinions.item.pk: _entry(opinions, campaign.rule) for opinions in finished}
+    with transaction.atomic():
+        lock(collection)
+        _check_name(campaign, name)
+        version = collection.gold_versions.create(
+            name=name,
+            campaign=campaign,
+            kind=campaign.kind,
+            rule=campaign.rule,
+            guidelines=campaign.guidelines,
+            unfinished=campaign.items.count() - len(entries),
+            created_by=user,
+        )
+        papers = keep_texts(collection, items)
+        for item_id, entry in entries.items():
+            entry.version, entry.papers = version, papers.get(item_id, [])
+        GoldEntry.objects.bulk_create(entries.values(), batch_size=500)
+    if version.kind == ItemKind.MEMBER:
+        with suppress(NotReady):  # Then the first report on it does so.
+            keep_statistics(version)
+    return version
+
+
+def _check_name(campaign: Campaign, name: str) -> None:
+    if campaign.collection.gold_versions.filter(name=name).exists():
+        raise InputError(f"There is a gold version “{name}” already. Choose another name.")
+
+
+def _entry(opinions: Opinions, rule: str) -> GoldEntry:
+    gold = opinions.merged(rule)
+    return GoldEntry(
+        document_id=gold.document_id,
+        person_id=gold.person_id,
+        member_number=gold.member_id,
+        peers=opinions.item.peers,
+        label=gold.label,
+        external_id=gold.external_id,
+        split=gold.split,
+        language=gold.language,
+        keyphrases=gold.keyphrases,
+        by_annotator=gold.by_annotator,
+        suggested_by=gold.suggested_by,
+        texts=gold.texts,
+    )
+
+
+@transaction.atomic
+def delete_version(version: GoldVersion) -> None:
+    version.delete()
+    release_copies(version.collection)

@@ -9,8 +9,8 @@ from typing import Any
 
 from django.db.models import F
 
-from annotation.engine.frozen_text import READ_FIELDS, packed, text_of
-from corpus.batches import in_batches
+from annotation.labels.gold import READ_FIELDS, packed, text_of
+from common.batches import in_batches
 from corpus.models import Document
 
 ENTRIES_A_WRITE = 100

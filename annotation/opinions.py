@@ -1,15 +1,25 @@
-"""Finished work, read back item by item in a fixed number of queries."""
+"""Finished work, read back item by item in a fixed number of queries, and how far it agrees."""
 
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import F, QuerySet
+from django.db.models import Count, F, Max, QuerySet
 
-from annotation.engine.gold_item import GoldItem, Paper, Variants
-from annotation.engine.merging import Choice, Rulings, choices_of, merged_keyphrases
-from annotation.engine.sheet import Decision, Sheet
-from annotation.models import Annotation, Item, Judgement, PeerSnapshot, Ruling
+from annotation.blindness import visible_items
+from annotation.labels.agreement import Agreement, agreement_of
+from annotation.labels.consensus import (
+    Choice,
+    Rulings,
+    choices_of,
+    comparable_sets,
+    merged_keyphrases,
+)
+from annotation.labels.gold import GoldItem, MemberPaper, Variants
+from annotation.labels.sheet import Decision, Sheet
+from annotation.models import Annotation, Campaign, Item, Judgement, PeerSnapshot, Ruling
+from corpus.models import User
+from groups.memory import remembered
 
 
 @dataclass(frozen=True)
@@ -80,7 +90,7 @@ class Opinions:
             by_annotator=self.by_annotator,
             suggested_by=self.suggested_by,
             member_number=item.member_number,
-            papers=[Paper(pk) for pk in sorted(texts, key=str)] if item.peers else None,
+            papers=[MemberPaper(pk) for pk in sorted(texts, key=str)] if item.peers else None,
             split=self.split,
         )
 
@@ -129,3 +139,30 @@ def opinions_on(items: QuerySet[Item]) -> list[Opinions]:
 def opinions_in_order(item_ids: list[int]) -> list[Opinions]:
     found = opinions_on(Item.objects.filter(pk__in=item_ids))
     return sorted(found, key=lambda opinions: item_ids.index(opinions.item.pk))
+
+
+def work_stamps(items: QuerySet[Item]) -> dict[int, int]:
+    """Of the items that several people have finished."""
+    finished = Annotation.objects.finished().filter(item__in=items.values("pk")).order_by("pk")
+    states = defaultdict(list)
+    for state in finished.values_list("item", "pk", "version", "annotator"):
+        states[state[0]].append(state)
+    return {pk: hash(tuple(own)) for pk, own in states.items() if len(own) > 1}
+
+
+def ruling_stamps(items: QuerySet[Item]) -> dict[int, tuple[int, int]]:
+    """A ruling is never changed, only replaced by a new row."""
+    rulings = Ruling.objects.filter(item__in=items.values("pk")).order_by().values_list("item")
+    return {pk: (count, last) for pk, count, last in rulings.annotate(Count("pk"), Max("pk"))}
+
+
+def agreement_in(campaign: Campaign, user: User | None) -> Agreement | None:
+    """Over the items that the user may see. None until two people have finished the same one."""
+    items = visible_items(campaign, user)
+
+    def measure() -> Agreement | None:
+        finished = opinions_on(items)
+        return agreement_of({o.item.pk: comparable_sets(o.choices, o.decisions) for o in finished})
+
+    version = campaign.created_at, frozenset(work_stamps(items).items())
+    return remembered(("agreement", campaign.pk), measure, version)

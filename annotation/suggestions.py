@@ -5,21 +5,20 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from annotation.engine.pooling import DOCUMENT_SHARES, MEMBER_SHARES, PAGE, PAGES, pool
+from annotation.items import item_text, language_of, member_and_peers
+from annotation.labels.pool import DOCUMENT_SHARES, MEMBER_SHARES, PAGE, PAGES, pool
 from annotation.models import Item
-from annotation.peers import member_and_peers
-from annotation.texts import language_of, reading_of
 from corpus.models import Document
 from corpus.readers.record import Record
 from extraction import methods
 from extraction.methods import DEFAULT_METHOD, Settings, get_method
 from extraction.models import Run
-from extraction.ranker.fingerprints import was_trained_on
-from extraction.runs.analyses import analysis_of
-from extraction.runs.recipes import extractor_of, stop_phrases_of
-from groups.engine.ranking import rank_member
-from groups.methods.settings import GroupSettings
-from groups.store.background import Knowledge
+from extraction.ranker.shipped import was_trained_on
+from extraction.recipes import extractor_of, stop_phrases_of
+from extraction.results import analysis_of
+from groups.knowledge import Knowledge
+from groups.methods.table import GroupSettings
+from groups.phrases.ranking import rank_member
 
 DEPTH = PAGE * PAGES
 MOST_COMPLETIONS = 5000
@@ -46,7 +45,7 @@ def prepare(item: Item) -> None:
     )
     rankings = {offer.provenance["method"]: offer.phrases for offer in offers}
     pages = pool(rankings, MEMBER_SHARES if item.peers_id else DOCUMENT_SHARES, item.language)
-    reading = reading_of(item)
+    reading = item_text(item)
     Item.objects.filter(pk=item.pk, language="").update(
         language=item.language,
         # In the order of the text, which gives away neither rank nor method.
@@ -60,7 +59,7 @@ def prepare(item: Item) -> None:
 
 
 def _offers(item: Item) -> Iterator[Offer]:
-    document, record = item.documents.listed().get(), reading_of(item).records[0]
+    document, record = item.documents.listed().get(), item_text(item).records[0]
     settings = Settings(top=DEPTH, stop_phrases=stop_phrases_of(item.collection))
     for name in DOCUMENT_SHARES:
         if name == DEFAULT_METHOD and was_trained_on(record):

@@ -1,6 +1,7 @@
 from django.urls import path
 
-from annotation.views import adjudication, agreement, annotating, campaigns, gold, review
+from annotation.views import adjudication, campaigns, gold, review, workbench
+from annotation.views import campaigns as agreement
 
 urlpatterns = [
     path("documents/<int:pk>/", review.document, name="document"),
@@ -19,14 +20,14 @@ urlpatterns = [
     path("campaigns/<int:pk>/edit/", campaigns.edit_campaign, name="campaign_edit"),
     path("campaigns/<int:pk>/state/", campaigns.open_or_close, name="campaign_state"),
     path("campaigns/<int:pk>/delete/", campaigns.delete, name="campaign_delete"),
-    path("campaigns/<int:pk>/next/", annotating.next_item, name="campaign_next"),
+    path("campaigns/<int:pk>/next/", workbench.next_item, name="campaign_next"),
     path("campaigns/<int:pk>/agreement/", agreement.agreement, name="agreement"),
     path("campaigns/<int:pk>/disputes/", adjudication.disputes, name="disputes"),
     path("campaigns/<int:pk>/rule/", adjudication.set_rule, name="campaign_rule"),
     path("campaigns/<int:pk>/gold/", gold.campaign_gold, name="campaign_gold"),
-    path("annotations/<int:pk>/", annotating.annotation, name="annotation"),
-    path("annotations/<int:pk>/actions/", annotating.act, name="annotation_act"),
-    path("annotations/<int:pk>/look-up/", annotating.look_up, name="annotation_look_up"),
+    path("annotations/<int:pk>/", workbench.annotation, name="annotation"),
+    path("annotations/<int:pk>/actions/", workbench.act, name="annotation_act"),
+    path("annotations/<int:pk>/look-up/", workbench.look_up, name="annotation_look_up"),
     path("items/<int:pk>/", adjudication.adjudicate, name="adjudicate"),
     path("items/<int:pk>/ruling/", adjudication.give_ruling, name="item_ruling"),
     path("items/<int:pk>/next/", adjudication.next_dispute, name="next_dispute"),

@@ -11,7 +11,7 @@ from importlib import import_module
 
 from benchmarks.common import DATA
 from benchmarks.sites import start_driver
-from groups.search.fetching import OFF, encoder_name, fetch_encoder
+from groups.search.encoder import OFF, encoder_name, fetch_encoder
 
 # Each is a file in benchmarks/speed/features.
 AREAS = (

@@ -3,10 +3,10 @@
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from annotation.engine.pooling import PAGE
+from annotation.labels.pool import PAGE
 from benchmarks.common import records_of, throwaway_database
 from corpus.readers.record import Record
-from evaluation.metrics.matching import Answer, Gold
+from evaluation.metrics.matching import AnswerKey, GoldPhrases
 from extraction import extract
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def report_recall(papers: list[Record]) -> None:
     for item in campaign_on(papers).items.all():
         prepare(item)
         record = item.documents.get().as_record()
-        answer = Answer.of(Gold.supplied_with(record))
+        answer = AnswerKey.of(GoldPhrases.supplied_with(record))
         pooled.append(answer.right([each["phrase"] for each in item.suggestion_pages[0]]))
         alone.append(answer.right([each.phrase for each in extract(record, top=PAGE)]))
         sizes.append(len(answer))

@@ -11,12 +11,10 @@ from pathlib import Path
 
 from benchmarks.common import DATA, SCORE, records_of
 from corpus.readers.record import Record
-from groups.engine.group_table import read_group_table
-from groups.engine.roster import Roster
 from groups.hierarchy.training import Sample, train_hierarchy
 from groups.methods.base import Background
-from groups.methods.settings import GroupSettings
-from groups.methods.table import METHODS
+from groups.methods.table import METHODS, GroupSettings
+from groups.peers.roster import Roster, read_group_table
 from kpsite.commands.contrast import results_of
 from kpsite.commands.output import Row, print_table
 

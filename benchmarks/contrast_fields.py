@@ -7,15 +7,14 @@ import random
 from collections.abc import Iterator, Mapping
 
 from benchmarks.contrast_accuracy import blind_records
-from extraction.engine.analysis import analyse
+from extraction.ranker.analysis import analyse
 from extraction.text.keys import phrase_key
-from groups.engine.member import Member
-from groups.engine.peers import Peers
-from groups.engine.ranking import rank_group
-from groups.engine.statistics import Statistics
-from groups.engine.summary import summarise
 from groups.methods.base import Background
-from groups.methods.settings import GroupSettings
+from groups.methods.table import GroupSettings
+from groups.peers.counts import CollectionStatistics, Peers
+from groups.peers.member import Member
+from groups.peers.summary import summarise
+from groups.phrases.ranking import rank_group
 from kpsite.commands.output import Row, print_table
 
 FIELDS = (
@@ -49,7 +48,9 @@ def main() -> None:
         Member(record.id, {record.id: summarise(analyse(record))}): phrase_key(record.title)
         for record in blind_records("coursera")
     }
-    background = Background(Statistics.of(member.documents[member.id] for member in titles))
+    background = Background(
+        CollectionStatistics.of(member.documents[member.id] for member in titles)
+    )
     rows = list(field_rows({m: t for m, t in titles.items() if m.has_text}, background))
     header = "field", "courses", "among others", "or in a longer phrase", "among its own"
     print_table([header, *rows, ("all", *map(sum, list(zip(*rows, strict=True))[1:]))])

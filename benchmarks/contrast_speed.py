@@ -10,20 +10,17 @@ import torch
 
 from benchmarks.common import DATA
 from benchmarks.contrast_accuracy import blind_records
-from extraction.engine.analysis import analyse
-from groups.engine.group_table import read_group_table
-from groups.engine.member import Member
-from groups.engine.peers import Peers
-from groups.engine.ranking import rank_group
-from groups.engine.roster import Roster
-from groups.engine.statistics import Statistics
-from groups.engine.summary import Summary, summarise
-from groups.hierarchy.model import HierarchyModel, phrase_vectors
-from groups.hierarchy.space import PhraseSpace
+from extraction.ranker.analysis import analyse
+from groups.hierarchy.model import HierarchyModel, PhraseSpace, phrase_vectors
 from groups.hierarchy.training import Sample, train_hierarchy
 from groups.methods.base import Background
 from groups.methods.hscore import hscores
-from groups.methods.settings import DEFAULT_ALPHA
+from groups.methods.table import DEFAULT_ALPHA
+from groups.peers.counts import CollectionStatistics, Peers
+from groups.peers.member import Member
+from groups.peers.roster import Roster, read_group_table
+from groups.peers.summary import Summary, summarise
+from groups.phrases.ranking import rank_group
 from kpsite.commands.output import Row, print_table
 
 PHRASES = 5000
@@ -41,7 +38,7 @@ def seconds(work: Callable[[], object]) -> float:
     return min(times)
 
 
-def new_group_seconds(members: list[Member], statistics: Statistics) -> float:
+def new_group_seconds(members: list[Member], statistics: CollectionStatistics) -> float:
     """From the bytes that the site stores, with nothing kept between runs."""
     stored = {m.id: {name: each.to_bytes() for name, each in m.documents.items()} for m in members}
 
@@ -103,7 +100,7 @@ def hscore_rows(model: HierarchyModel, peers: Peers) -> Iterable[Row]:
 def course_rows() -> Iterable[Row]:
     analyses = {record.id: analyse(record) for record in islice(blind_records("coursera"), 1000)}
     members = [Member(name, {name: summarise(analysis)}) for name, analysis in analyses.items()]
-    statistics = Statistics.of(member.documents[member.id] for member in members)
+    statistics = CollectionStatistics.of(member.documents[member.id] for member in members)
     times = {size: new_group_seconds(members[:size], statistics) for size in (30, 100, 1000)}
     yield from ((f"contrast, {size:,} courses (s)", spent) for size, spent in times.items())
     yield "1,000 courses / 100", times[1000] / times[100]

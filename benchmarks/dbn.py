@@ -12,11 +12,9 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.common import DATA, records_of
 from extraction.text.tokens import tokenise
 from groups.hierarchy.dbn import area_under_curve, train_dbn
-from groups.hierarchy.embeddings import train_word2vec
-from groups.hierarchy.pairs import FOLDS, taxonomy_pairs
+from groups.hierarchy.model import Examples
 from groups.hierarchy.readers import read_hierarchy
-from groups.hierarchy.report import Examples
-from groups.hierarchy.training import examples_of
+from groups.hierarchy.training import FOLDS, examples_of, taxonomy_pairs, train_word2vec
 from kpsite.commands.output import print_table
 
 HIERARCHIES = {"Bishop's contents": "bishop_prml_toc.txt", "ACM CCS": "acm_ccs2012.skos.xml"}

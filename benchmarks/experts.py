@@ -19,15 +19,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.common import DATA, KPSITE, SCORE, measure, records_of
-from corpus.people.names.identity import Resolver
-from corpus.people.names.mentions import Mention, mentions_in
-from corpus.people.names.spelling import parse_name
+from corpus.identity.mentions import Mention, mentions_in
+from corpus.identity.resolver import Resolver
+from corpus.names import parse_name
 from corpus.readers.record import Author
-from groups.search.encoder import Encoder, pack_encoder
-from groups.search.fetching import DEFAULT_ENCODER, fetch_encoder
-from groups.search.library import Library
-from groups.search.query import Query
-from groups.search.ranking import rank_people
+from groups.search.encoder import DEFAULT_ENCODER, Encoder, fetch_encoder, pack_encoder
+from groups.search.people import Library, rank_people
+from groups.search.query import ExpertQuery
 
 
 def initials() -> None:
@@ -65,7 +63,9 @@ def held_out() -> None:
     for label, meaning in (("phrases only", None), ("with meaning", encoder)):
         ranks = []
         for paper in newest:
-            ranking = rank_people(library.index.fit(Query(paper.text), meaning), library.authors)
+            ranking = rank_people(
+                library.index.fit(ExpertQuery(paper.text), meaning), library.authors
+            )
             wrote = [Author(library.names[person]) in paper.authors for person in ranking.ids]
             ranks.append(wrote.index(True) + 1)
         print(f"held-out, {label}: mean reciprocal rank {np.mean(1 / np.array(ranks)):.3f}")

@@ -15,12 +15,12 @@ import numpy as np
 from benchmarks.common import DATA, KPSITE, SCORE, measure
 from benchmarks.peers import YAKE, write_blind
 from corpus.readers.record import Record
-from extraction.engine.document import Document
 from extraction.methods import METHODS, Settings
-from extraction.ranker.listing import list_keyphrases
-from extraction.ranker.training.corpora import CORPORA, read_corpus
-from extraction.ranker.training.labels import gold_flags
+from extraction.methods.ranker import list_keyphrases
+from extraction.ranker.labels import gold_flags
+from extraction.text.document import ParsedDocument
 from kpsite.commands.output import Row, print_table
+from training.corpora import CORPORA, read_corpus
 
 FOLDER = DATA / "keyphrases"
 YARDSTICK = runpy.run_path(str(SCORE))
@@ -77,7 +77,7 @@ def left_out(most: int) -> Iterator[Row]:
     """
     import torch
 
-    from extraction.ranker.training.model import train_model
+    from training.ranker import train_model
 
     torch.set_num_threads(1)  # Both as when the shipped model is trained.
     torch.set_flush_denormal(True)
@@ -87,7 +87,7 @@ def left_out(most: int) -> Iterator[Row]:
         records = read_corpus(FOLDER, name, ["test"]) or corpora[name]
         model, found = train_model(others, seed=0), []
         for record in records:
-            document = Document(record, "en")
+            document = ParsedDocument(record, "en")
             keyphrases = list_keyphrases(document, model.score(document).scores, Settings())
             found.append({"id": record.id, "keyphrases": [k.to_dict() for k in keyphrases]})
         yield row(name, "ranker, trained on the others", records, found)
@@ -96,10 +96,10 @@ def left_out(most: int) -> Iterator[Row]:
 
 def calibration() -> Iterator[Row]:
     """How often the phrases in each band of scores are gold, on the dev splits."""
-    from extraction.ranker.scoring import score
+    from extraction.ranker.scores import score
 
     for name in ("krapivin", "inspec"):
-        documents = [(Document(r, "en"), r) for r in read_corpus(FOLDER, name, ["dev"])]
+        documents = [(ParsedDocument(r, "en"), r) for r in read_corpus(FOLDER, name, ["dev"])]
         scores = np.concatenate([score(document).scores for document, _ in documents])
         is_gold = np.concatenate([gold_flags(*pair) for pair in documents])
         bands = np.digitize(scores, SCORE_BANDS[1:-1])

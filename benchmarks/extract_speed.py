@@ -12,8 +12,8 @@ from benchmarks.common import DATA, KPSITE, Cost, measure
 from benchmarks.peers import YAKE, write_blind
 from corpus.readers.record import Record
 from extraction.methods import METHODS, Settings
-from extraction.ranker.training.corpora import read_corpus
 from kpsite.commands.output import Row, print_table
+from training.corpora import read_corpus
 
 OPTIONS = {"ranker": (), "rva": ("--top", "auto")}
 REPEATS = 5

@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 from benchmarks.common import records_of
-from corpus.people.names.mentions import WIDESPREAD_FAMILIES
-from corpus.people.names.spelling import parse_name
+from corpus.identity.mentions import WIDESPREAD_FAMILIES
+from corpus.names import parse_name
 
 # With fewer, two equal names were one person about nine times in ten, or more, in acl and in the
 # dev split of fields.

@@ -10,8 +10,8 @@ from statistics import fmean
 
 from benchmarks.common import records_of
 from corpus.readers.record import Record
-from evaluation.learning.documents import adapt_ranker
-from evaluation.metrics.matching import Answer, Gold
+from evaluation.learners.ranker import learn_ranker
+from evaluation.metrics.matching import AnswerKey, GoldPhrases
 from evaluation.metrics.table import f1_at
 from extraction.methods import Settings, get_method
 
@@ -24,11 +24,15 @@ def phrases_of(records: Iterable[Record], model: bytes | None = None) -> dict[st
 
 
 def f1_at_5(records: Sequence[Record], phrases: dict[str, list[str]]) -> float:
-    return fmean(f1_at(5, phrases[r.id], Answer.of(Gold.supplied_with(r))) for r in records)
+    return fmean(
+        f1_at(5, phrases[r.id], AnswerKey.of(GoldPhrases.supplied_with(r))) for r in records
+    )
 
 
-def lessons(drawn: list[Record], size: int) -> Iterator[tuple[str, list[Record], list[Gold]]]:
-    golds = [Gold.supplied_with(record) for record in drawn[:size]]
+def lessons(
+    drawn: list[Record], size: int
+) -> Iterator[tuple[str, list[Record], list[GoldPhrases]]]:
+    golds = [GoldPhrases.supplied_with(record) for record in drawn[:size]]
     yield f"{size} documents", drawn[:size], golds
     yield "5 documents", drawn[:5], golds[:5]
     # The draw is in random order, so each document gets the gold of a random other.
@@ -49,7 +53,7 @@ def main() -> None:
     for seed in args.seeds:
         drawn = random.Random(seed).sample(records, len(records))
         for name, learned, golds in lessons(drawn, args.size):
-            _, adapted = adapt_ranker(learned, golds, lambda record: shipped[record.id], SETTINGS)
+            _, adapted = learn_ranker(learned, golds, lambda record: shipped[record.id], SETTINGS)
             others = drawn[len(learned) :]
             after = phrases_of(others, adapted.to_bytes()) if adapted else shipped
             outcome = f1_at_5(others, shipped), f1_at_5(others, after), adapted is not None

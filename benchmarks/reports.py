@@ -28,8 +28,8 @@ def seconds_of_queued_work() -> float:
 def add_baseline(collection: "Collection", method: str) -> None:
     """It reads only the abstracts, to save time. A report's work depends on the lists alone."""
     from extraction.models import Result
-    from extraction.runs.recipes import extractor_of
-    from extraction.runs.results import result_for
+    from extraction.recipes import extractor_of
+    from extraction.results import result_for
 
     run = collection.runs.create(name=method, method=method)
     extractor = extractor_of(run)
@@ -42,10 +42,10 @@ def add_baseline(collection: "Collection", method: str) -> None:
 def compare(papers: int) -> None:
     from corpus.documents import add_records
     from corpus.models import Collection
-    from evaluation.reports.reading import Reading
-    from evaluation.reports.starting import start_report
+    from evaluation.reports.job import start_report
+    from evaluation.reports.results import ReportResults
     from extraction.methods import DEFAULT_METHOD, Settings
-    from extraction.runs.starting import start_run
+    from extraction.runs import start_run
 
     collection = Collection.objects.create(name="Krapivin")
     full = (paper for paper in records_of("keyphrases/krapivin") if paper.body)
@@ -61,7 +61,7 @@ def compare(papers: int) -> None:
         report = start_report(collection, "supplied", five, include_learned=True)
         reporting = seconds_of_queued_work()
         report.refresh_from_db()
-        size = f"{len(report.names)} methods, {Reading(report).scored:,} papers"
+        size = f"{len(report.names)} methods, {ReportResults(report).scored:,} papers"
         print(f"{name} ({size}): {reporting:.2f} s, ratio {reporting / running:.3f}")
 
 

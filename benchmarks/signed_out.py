@@ -38,10 +38,10 @@ def papers_by(people: int) -> Iterator[Record]:
 def prepare(people: int) -> None:
     from django.core.management import call_command
 
-    from corpus.importing.storing import store_records
+    from corpus.imports.intake import store_records
     from corpus.jobs.working import work_until_idle
-    from corpus.members import create_collection
     from corpus.models import Collection, User
+    from corpus.team import create_collection
 
     call_command("migrate", verbosity=0)
     if not Collection.objects.exists():

@@ -7,8 +7,8 @@ from typing import Any
 from django.db import transaction
 from django.db.models import F
 
+from common.errors import InputError
 from corpus import events
-from corpus.errors import InputError
 from corpus.models import Collection, Document, Tag
 from corpus.models.documents import LONGEST_TAG, fields_of
 from corpus.readers.keywords import move_keyword_line

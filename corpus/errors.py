@@ -1,5 +1,5 @@
-"""The one exception that pages, the API and the command all show to people."""
+"""The name by which the manual knows the error. The code imports it from `common`."""
 
+from common.errors import InputError
 
-class InputError(ValueError):
-    """Something a person gave us cannot be used. The message is one line that says why."""
+__all__ = ["InputError"]

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from django.db.models import Model, Q
 
 from annotation.models import Campaign, GoldVersion
-from corpus.human_work import Dependant
+from common.components import counted
+from common.human_work import Dependant
 from corpus.models import Document
-from corpus.templatetags.components import counted
 from evaluation.models import Lesson, Report, ReportItem, Upload
 from extraction.models import Run
 from groups.models import Group

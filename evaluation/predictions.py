@@ -4,11 +4,10 @@ import zlib
 from collections.abc import Iterator
 from typing import Any
 
-from corpus.errors import InputError
-from corpus.readers.failures import explain
+from common.errors import InputError
 from corpus.readers.formats import json_records
 from corpus.readers.record import Refusal
-from corpus.readers.source import Source
+from corpus.readers.source import Source, explain
 from corpus.readers.tables import read_columns
 from corpus.readers.values import as_id, as_items, one_line
 

@@ -1,6 +1,7 @@
 from django.urls import path
 
-from evaluation.views import downloads, items, lessons, reports, results
+from evaluation.views import downloads, learning, reports, results
+from evaluation.views import results as items
 
 urlpatterns = [
     path("collections/<int:pk>/reports/", reports.reports, name="reports"),
@@ -15,8 +16,8 @@ urlpatterns = [
     path("report-items/<int:pk>/", items.item, name="report_item"),
     path("reports/<int:pk>/items.csv", downloads.item_scores, name="report_item_scores"),
     path("reports/<int:pk>/tables/<slug:name>.<form>", downloads.report_table, name="report_table"),
-    path("collections/<int:pk>/lessons/", lessons.lessons, name="lessons"),
-    path("lessons/<int:pk>/", lessons.lesson, name="lesson"),
-    path("lessons/<int:pk>/use/", lessons.change_use, name="lesson_use"),
+    path("collections/<int:pk>/lessons/", learning.lessons, name="lessons"),
+    path("lessons/<int:pk>/", learning.lesson, name="lesson"),
+    path("lessons/<int:pk>/use/", learning.change_use, name="lesson_use"),
     path("lessons/<int:pk>/tables/<slug:name>.<form>", downloads.lesson_table, name="lesson_table"),
 ]

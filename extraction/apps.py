@@ -7,7 +7,7 @@ class ExtractionConfig(AppConfig):
     def ready(self) -> None:
         from corpus import events
         from extraction import search
-        from extraction.runs.refresh import on_document_typed, on_documents_changed, refresh
+        from extraction.refresh import on_document_typed, on_documents_changed, refresh
 
         events.documents_changed.subscribe(search.on_documents_changed)
         events.documents_changed.subscribe(on_documents_changed)

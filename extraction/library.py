@@ -1,14 +1,20 @@
-"""Extraction for Python programs. It needs no database and no Django."""
+"""Extraction for Python programs, in one process or several. It needs no database and no Django."""
 
-from collections.abc import Iterable, Iterator
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
 from dataclasses import replace
+from functools import cache, partial
 from itertools import tee
+from multiprocessing import get_context
 from typing import Any
 
-from corpus.errors import InputError
+from common.batches import in_batches
+from common.errors import InputError
 from corpus.readers.keywords import move_keyword_line
 from corpus.readers.record import Record, join_text
-from extraction.methods import DEFAULT_METHOD, Result, Settings, get_method
+from extraction.methods import DEFAULT_METHOD, Method, Result, Settings, get_method
 
 _BODY_START = len(join_text("", "", ""))
 
@@ -62,3 +68,37 @@ def _with_own_offsets(result: Result, text: str | Record) -> Result:
         for k in result
     ]
     return replace(result, keyphrases=keyphrases)
+
+
+BATCH = 8
+_worker: dict[str, Callable[[], Callable[[Record], Result]]] = {}
+
+
+def _start_worker(name: str, settings: Settings, model: bytes | None) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # The model loads with the first batch. An error there reaches the caller; one here would not.
+    _worker["extractor"] = cache(partial(get_method(name).extractor, settings, model))
+
+
+def _extract_batch(records: list[Record]) -> list[Result]:
+    return list(map(_worker["extractor"](), records))
+
+
+def extract_in_parallel(
+    method: Method, records: Iterable[Record], settings: Settings, model: bytes | None, jobs: int
+) -> Iterator[Result]:
+    """Reads only a few batches ahead, so memory does not grow with the input."""
+    pending: deque[Future[list[Result]]] = deque()
+    # A forked child can hang on the thread pools that numerical libraries have started.
+    pool = ProcessPoolExecutor(
+        jobs, get_context("spawn"), _start_worker, (method.name, settings, model)
+    )
+    try:
+        for batch in in_batches(records, BATCH):
+            pending.append(pool.submit(_extract_batch, batch))
+            if len(pending) > 2 * jobs:
+                yield from pending.popleft().result()
+        while pending:
+            yield from pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

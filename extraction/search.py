@@ -13,7 +13,7 @@ from django.db import connection, transaction
 from django.db.models import BooleanField, Q, QuerySet
 from django.db.models.expressions import RawSQL
 
-from corpus.batches import by_size, in_batches
+from common.batches import by_size, in_batches
 from corpus.models import Collection, Document
 from corpus.readers.values import as_doi
 from extraction.models import SearchText

@@ -1,6 +1,7 @@
 from django.urls import path
 
-from extraction.views import documents, editing, phrases, runs
+from extraction.views import documents, phrases, runs
+from extraction.views import documents as editing
 
 urlpatterns = [
     path("collections/<int:pk>/documents/", documents.documents, name="documents"),

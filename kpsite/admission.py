@@ -15,7 +15,7 @@ from django.db import OperationalError, connection
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 from django.urls import reverse
 
-from kpsite.api.tokens import token_sent_with
+from corpus.accounts import token_sent_with
 from kpsite.environment import LANES
 from kpsite.refusals import FILE_PARAMETERS, error_page, not_now, refuse, unavailable
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from corpus.errors import InputError
+from common.errors import InputError
 
 M_ARENA_MAX = -8
 
@@ -37,14 +37,13 @@ def open_database() -> None:
 def catch_up() -> None:
     """Start the jobs that an upgrade calls for."""
     from corpus.people import refresh as people
-    from extraction.runs import refresh
-    from groups import upgrading
-    from groups.manage import changes
+    from extraction import refresh
+    from groups import upgrades
 
     people.catch_up()
     refresh.catch_up()
-    upgrading.catch_up()
-    changes.catch_up()
+    upgrades.catch_up()
+    upgrades.catch_up_searches()
 
 
 def share_one_heap() -> None:
@@ -58,7 +57,7 @@ def share_one_heap() -> None:
 
 def get_ready(url: str) -> str:
     """What any web server does before it serves. Returns what to tell its operator."""
-    from corpus.invitations import first_account_path
+    from corpus.team import first_account_path
 
     share_one_heap()
     with database_errors():

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from corpus.errors import InputError
+from common.errors import InputError
 
 # name: (module in kpsite.commands, summary). A module has `configure(parser)` and `run(args)`.
 COMMANDS = {

@@ -13,7 +13,7 @@ from urllib.parse import parse_qsl, urlsplit
 import dj_database_url
 from platformdirs import user_data_path
 
-from corpus.errors import InputError
+from common.errors import InputError
 
 PROCESSES = min(4, max(2, os.cpu_count() or 2))
 # Signed-out requests of each kind in one web process: how many may be there, and how many at work.

@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 
-from corpus.errors import InputError
+from common.errors import InputError
 from kpsite import environment
 from kpsite.boot import get_ready, start_django
 

@@ -27,8 +27,8 @@ from django.template.response import SimpleTemplateResponse
 from django.urls import resolve
 from django.utils.html import format_html
 
+from common.errors import InputError
 from corpus.access import Missing
-from corpus.errors import InputError
 from kpsite.proxy import View
 
 logger = logging.getLogger(__name__)
@@ -40,7 +40,7 @@ FORM_WITHOUT_ACTION = re.compile(r"<form(?![^>]*\saction=)")
 
 
 @dataclass(frozen=True)
-class Refusal:
+class RefusedRequest:
     message: str
     address: str
     """Of the page that shows it."""
@@ -210,7 +210,7 @@ def visit(request: HttpRequest, address: SplitResult, message: str) -> HttpRespo
         path_info=unquote(address.path),
         GET=QueryDict(address.query),
         _post=QueryDict(),
-        refusal=Refusal(message, address.geturl(), refused_form(request)),
+        refusal=RefusedRequest(message, address.geturl(), refused_form(request)),
     )
     # Not a copy, since the page notes there that it needs a CSRF cookie.
     asking.META["QUERY_STRING"] = address.query

@@ -84,12 +84,12 @@ TEMPLATES = [
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
-                "corpus.templatetags.components",
+                "common.components",
             ],
         },
     }
 ]
-FORM_RENDERER = "corpus.views.forms.FormRenderer"
+FORM_RENDERER = "common.forms.FormRenderer"
 
 DATABASES = {"default": environment.database(KPSITE_HOME, environment.secret("DATABASE_URL"))}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

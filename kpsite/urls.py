@@ -1,22 +1,44 @@
 from django.urls import include, path
 
-from kpsite import views
+from corpus.views import accounts
+from kpsite.api.root import api
+from kpsite.views import archives, exports, site
 
 urlpatterns = [
-    path("", views.home, name="home"),
-    path("healthz", views.health, name="health"),
-    path("collections/<int:pk>/", views.overview, name="collection"),
+    path("", site.home, name="home"),
+    path("healthz", site.health, name="health"),
+    path("collections/<int:pk>/", site.overview, name="collection"),
     path("", include("corpus.urls")),
-    path("", include("corpus.importing.urls")),
-    path("", include("corpus.people.urls")),
     path("", include("extraction.urls")),
     path("", include("groups.urls")),
-    path("", include("groups.profiles.urls")),
-    path("", include("groups.experts.urls")),
     path("", include("annotation.urls")),
     path("", include("evaluation.urls")),
-    path("", include("kpsite.exports.urls")),
-    path("", include("kpsite.archive.urls")),
-    path("", include("kpsite.api.urls")),
 ]
 handler400 = "kpsite.refusals.unreadable"
+
+
+urlpatterns += [
+    path("collections/<int:pk>/exports/", exports.exports, name="exports"),
+    path("collections/<int:pk>/exports/keyphrases/", exports.keyphrases, name="export_keyphrases"),
+    path("collections/<int:pk>/exports/gold/", exports.gold, name="export_gold"),
+    path("collections/<int:pk>/exports/profiles/", exports.profiles, name="export_profiles"),
+    path("collections/<int:pk>/exports/documents/", exports.documents, name="export_documents"),
+]
+
+
+urlpatterns += [
+    path("collections/restore/", archives.restore_archive, name="archive_restore"),
+    path("collections/<int:pk>/exports/archive/", archives.export_archive, name="export_archive"),
+    path(
+        "collections/<int:pk>/archived-accounts/",
+        archives.archived_accounts,
+        name="archived_accounts",
+    ),
+]
+
+
+urlpatterns += [
+    path("api/v1/", api.urls),
+    path("account/tokens/", accounts.tokens, name="tokens"),
+    path("account/tokens/<int:pk>/revoke/", accounts.revoke_token, name="token_revoke"),
+]

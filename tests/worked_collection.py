@@ -4,20 +4,20 @@ import json
 from dataclasses import replace
 from types import SimpleNamespace
 
-from annotation.adjudication import rule_on
 from annotation.campaigns import create_campaign, set_open
 from annotation.claims import next_annotation
-from annotation.freezing import freeze
-from annotation.reviews import review_of
-from corpus.importing.storing import store_records
+from annotation.disputes import rule_on
+from annotation.gold import freeze
+from annotation.judgements import review_of
+from corpus.imports.intake import store_records
 from corpus.models import Role
 from corpus.readers.record import Author
 from corpus.readers.source import Source
-from evaluation.reports.starting import start_report
-from evaluation.reports.uploading import save_predictions
-from groups.manage.ways import group_from_tag
+from evaluation.reports.job import start_report
+from evaluation.reports.uploads import save_predictions
+from groups.corrections import correct
 from groups.models import Kind
-from groups.profiles.correcting import correct
+from groups.origins import group_from_tag
 from tests.annotation.helpers import annotation_of, judge
 from tests.factories import make_user, run_jobs
 from tests.groups.catalogue import FIELDS, course

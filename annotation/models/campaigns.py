@@ -8,7 +8,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from annotation.engine.gold_item import PeerList
+from annotation.labels.gold import PeerList
 from corpus.models import Collection, Document, Person, Role, User
 from corpus.models.documents import DocumentQuerySet
 from extraction.models import Run

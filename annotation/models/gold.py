@@ -3,7 +3,7 @@
 from django.db import models
 from django.urls import reverse
 
-from annotation.engine.commands import LONGEST_PHRASE
+from annotation.labels.sheet import LONGEST_PHRASE
 from annotation.models.campaigns import Campaign, Item, ItemKind, MergeRule, PeerSnapshot
 from corpus.models import Collection, Document, Person, User
 
@@ -93,7 +93,7 @@ class FrozenText(models.Model):
         Collection, models.CASCADE, related_name="frozen_texts", db_index=False
     )
     digest = models.CharField(max_length=32)
-    # As `annotation.engine.frozen_text` packs it.
+    # As `annotation.labels.gold` packs it.
     data = models.BinaryField()
 
     class Meta:

@@ -6,9 +6,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from annotation.engine.commands import LONGEST_ID, LONGEST_PHRASE
-from annotation.engine.pooling import Suggestion
-from annotation.engine.sheet import Decision
+from annotation.labels.pool import PooledPhrase
+from annotation.labels.sheet import LONGEST_ID, LONGEST_PHRASE, Decision
 from annotation.models.campaigns import Item
 from corpus.models import Collection, User
 
@@ -69,12 +68,12 @@ class Annotation(models.Model):
         return [suggestion["phrase"] for suggestion in self.shown or ()]
 
     @property
-    def unshown_page(self) -> list[Suggestion]:
+    def unshown_page(self) -> list[PooledPhrase]:
         """The item's next suggestions, if it has any more."""
         shown, pages = self.suggestions, self.item.suggestion_pages
         return next((page for page in pages if page[0]["phrase"] not in shown), [])
 
-    def note_shown(self, suggestions: list[Suggestion]) -> None:
+    def note_shown(self, suggestions: list[PooledPhrase]) -> None:
         self.shown = [*(self.shown or ()), *suggestions]
         self.save(update_fields=["shown"])
 

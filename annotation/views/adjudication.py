@@ -7,19 +7,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from annotation.adjudication import rule_on
-from annotation.blinding import visible_items
-from annotation.disputes import between, disputes_in, unruled
-from annotation.engine.merging import Choice
+from annotation.blindness import visible_items
+from annotation.disputes import between, disputes_in, rule_on, unruled
+from annotation.items import item_text, peer_use
+from annotation.labels.consensus import Choice
 from annotation.models import Campaign, Item, MergeRule
 from annotation.opinions import Opinions, opinions_in_order, opinions_on
-from annotation.peers import peer_use
-from annotation.texts import reading_of
+from common.errors import InputError
+from common.pages import paged, query_of, render_page
+from common.search import containing
 from corpus.access import fetch, signed_in
-from corpus.errors import InputError
 from corpus.models import Role
-from corpus.search import containing
-from corpus.views.pages import paged, query_of, render_page
 
 RULINGS = {"keep": True, "drop": False, "": None}
 
@@ -74,7 +72,7 @@ def adjudicate(request: HttpRequest, pk: int) -> HttpResponse:
         "item": item,
         "pair": pair,
         "comments": item.annotations.exclude(comment=""),
-        "sections": list(reading_of(item).sections()),
+        "sections": list(item_text(item).sections()),
     }
     for opinions in opinions_on(campaign.items.filter(pk=pk)):
         context |= {
@@ -106,7 +104,7 @@ def give_ruling(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def rows_for(opinions: Opinions, choices: list[Choice], rule: str) -> list[dict[str, Any]]:
-    reading = reading_of(opinions.item)
+    reading = item_text(opinions.item)
     peers = peer_use(opinions.item, [choice.variants[0] for choice in choices])
     numbers = {choice.keys: number for number, choice in enumerate(opinions.choices)}
     return [

@@ -1,13 +1,18 @@
-"""Setting up a campaign, and its dashboard."""
+"""Setting up a campaign, its dashboard, and its annotators' agreement."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from typing import Any
 
 from django.contrib import messages
 from django.db.models import Count, Q
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from annotation.blinding import visible_items
+from annotation.blindness import visible_items
 from annotation.campaigns import (
     create_campaign,
     delete_campaign,
@@ -15,21 +20,25 @@ from annotation.campaigns import (
     labelled_by_several,
     set_open,
 )
-from annotation.claims import has_work_for, offer_again, skips_that_stall
-from annotation.models import Annotation, Campaign, ItemKind, Stage
-from annotation.progress import STALLED_LISTED, efforts_in, stall_in
-from annotation.views.forms import (
-    CampaignForm,
-    DocumentCampaignForm,
-    MemberCampaignForm,
-    NewCampaignForm,
+from annotation.claims import (
+    STALLED_LISTED,
+    efforts_in,
+    has_work_for,
+    offer_again,
+    skips_that_stall,
+    stall_in,
 )
+from annotation.forms import CampaignForm, DocumentCampaignForm, MemberCampaignForm, NewCampaignForm
+from annotation.labels.agreement import Agreement, Score
+from annotation.models import Annotation, Campaign, ItemKind, Stage
+from annotation.opinions import agreement_in, opinions_in_order
+from common.components import counted
+from common.downloads import csv_download
+from common.forms import posted, refusals_on
+from common.pages import confirm_deletion, paged, query_of, render_page
+from common.search import containing
 from corpus.access import access_of, fetch, signed_in
 from corpus.models import Collection, Role
-from corpus.search import containing
-from corpus.templatetags.components import counted
-from corpus.views.forms import posted, refusals_on
-from corpus.views.pages import confirm_deletion, paged, query_of, render_page
 
 
 def campaigns(request: HttpRequest, pk: int) -> HttpResponse:
@@ -136,3 +145,64 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = fetch(request, Campaign, pk, Role.MANAGER)
     then = reverse("campaigns", args=[campaign.collection_id])
     return confirm_deletion(request, campaign, then, lambda: delete_campaign(campaign))
+
+
+SHADES = (0.15, 0.3, 0.5, 0.7)
+# Labels from a crowd may come from hundreds of people, too many for a map.
+MOST_MAPPED = 30
+
+
+def cell(score: Score | None) -> dict[str, Any]:
+    return {"score": score, "shade": bisect_right(SHADES, score.f1) if score else 0}
+
+
+def counting_order(name: str) -> str:
+    """Puts "team2" before "team10"."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(9), name.casefold())
+
+
+def heat_map(agreement: Agreement) -> dict[str, list[tuple[str, dict[str, Any]]]]:
+    shared: Counter[str] = Counter()
+    for pair, score in agreement.pairs.items():
+        shared.update(dict.fromkeys(pair, score.items))
+    busiest = sorted(shared, key=lambda name: (-shared[name], name))[:MOST_MAPPED]
+    names = sorted(busiest, key=counting_order)
+    return {
+        row: [
+            (column, cell(agreement.pairs.get((min(row, column), max(row, column)))))
+            for column in names
+        ]
+        for row in names
+    }
+
+
+def agreement(request: HttpRequest, pk: int) -> HttpResponseBase:
+    campaign = fetch(request, Campaign, pk, Role.CURATOR)
+    items = visible_items(campaign, signed_in(request))
+    context: dict[str, Any] = {
+        "campaign": campaign,
+        "hidden": campaign.items.count() - items.count(),
+    }
+    if found := agreement_in(campaign, signed_in(request)):
+        labels = dict(campaign.items.values_list("pk", "label"))
+        if request.GET.get("format") == "csv":
+            return csv_download(f"{campaign} agreement", table_of(found, labels))
+        named = campaign.items.filter(containing(query_of(request), "label"))
+        matching = found.items.keys() & set(named.values_list("pk", flat=True))
+        page = paged(request, sorted(matching, key=lambda pk: (found.items[pk].f1, pk)))
+        shown = opinions_in_order(list(page))
+        page.object_list = [(each, cell(found.items[each.item.pk])) for each in shown]
+        context |= {"agreement": found, "heat_map": heat_map(found), "page": page}
+    return render_page(request, "annotation/agreement.html", context)
+
+
+def table_of(agreement: Agreement, labels: dict[int, str]) -> list[tuple[object, ...]]:
+    scores = [
+        ("overall", "", "", agreement.overall),
+        *(("pair", *names, score) for names, score in sorted(agreement.pairs.items())),
+        *(("item", labels[pk], "", score) for pk, score in agreement.items.items()),
+    ]
+    rows = [
+        (*about, round(score.f1, 4), round(score.alpha, 4), score.items) for *about, score in scores
+    ]
+    return [("level", "name", "other", "f1", "alpha", "items"), *rows]

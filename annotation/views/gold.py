@@ -8,19 +8,17 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from annotation.blinding import visible_items
-from annotation.copies import frozen_records
+from annotation.blindness import visible_items
 from annotation.disputes import disputes_in
-from annotation.engine.gold_item import GoldItem
-from annotation.engine.reading import Reading
-from annotation.freezing import delete_version, freeze
-from annotation.gold import changes_since, gold_of
+from annotation.forms import FreezeForm
+from annotation.gold import changes_since, delete_version, freeze, frozen_records, gold_of
+from annotation.labels.gold import GoldItem
+from annotation.labels.item_text import ItemText
 from annotation.models import Campaign, GoldVersion, Item
-from annotation.views.forms import FreezeForm
+from common.forms import posted, refusals_on
+from common.pages import confirm_deletion, paged, query_of, render_page
 from corpus.access import fetch, signed_in
 from corpus.models import Role
-from corpus.views.forms import posted, refusals_on
-from corpus.views.pages import confirm_deletion, paged, query_of, render_page
 
 
 def unruled_in(campaign: Campaign, items: QuerySet[Item]) -> Counter[str]:
@@ -74,7 +72,7 @@ def frozen_text(request: HttpRequest, version: GoldVersion, items: list[GoldItem
         raise Http404
     digests = [paper.digest for paper in item.papers or ()]
     found = frozen_records(version.collection, digests)
-    reading = Reading([found[digest] for digest in digests if digest in found], item.language)
+    reading = ItemText([found[digest] for digest in digests if digest in found], item.language)
     context = {"version": version, "item": item, "sections": list(reading.sections())}
     return render(request, "annotation/frozen_text.html", context)
 

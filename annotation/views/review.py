@@ -9,17 +9,16 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from annotation.judging import own_annotations, record
+from annotation.items import language_of
+from annotation.judgements import own_annotations, ranked_result, record, review_showing
 from annotation.models import Item, MergeRule, Stage
 from annotation.opinions import opinions_on
-from annotation.reviews import ranked_result, review_showing
-from annotation.texts import language_of
-from annotation.views import bench
+from annotation.views import workbench
 from corpus.access import access_of, fetch, is_blinded, signed_in
 from corpus.documents import IMPORT_JOB
 from corpus.models import Document, Job, Role
 from extraction.models import Result
-from extraction.runs.refresh import EXTRACTION_JOB
+from extraction.refresh import EXTRACTION_JOB
 
 BRIEFLY = Document.objects.select_related("collection").only(
     "digest", "label", "collection__published"
@@ -46,7 +45,7 @@ def awaited_job(document: Document, result: Result | None) -> Job | None:
 def document(request: HttpRequest, pk: int) -> HttpResponse:
     document, user = fetch_document(request, pk, Role.VIEWER), signed_in(request)
     if is_blinded(user, document):
-        context = bench.page_context(as_item(document), None) | {"is_blinded": True}
+        context = workbench.page_context(as_item(document), None) | {"is_blinded": True}
     else:
         context = review_context(request, document)
     return render(request, "annotation/document.html", context | {"document": document})
@@ -57,7 +56,7 @@ def review_context(request: HttpRequest, document: Document) -> dict[str, Any]:
     reviewed = document.items.reviewed_alone()
     review = own_annotations(user).filter(item__in=reviewed).first()
     result = ranked_result(document, user)
-    context = bench.page_context(as_item(document), review, result.keyphrases if result else [])
+    context = workbench.page_context(as_item(document), review, result.keyphrases if result else [])
     # Reviewers work independently: each sees the others' choices only after finishing.
     if not can_judge or (review and review.stage == Stage.FINISHED):
         context["reviewed"] = [each.merged(MergeRule.UNION) for each in opinions_on(reviewed)]
@@ -79,19 +78,19 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def act(request: HttpRequest, pk: int) -> HttpResponse:
     document, user = fetch(request, BRIEFLY, pk, Role.ANNOTATOR), signed_in(request)
-    commands = bench.posted_commands(request)
+    commands = workbench.posted_commands(request)
     result = ranked_result(document, user)
     ranked = result.keyphrases if result else []
     if not commands:
         # The tab only asks whether it is up to date.
         own = own_annotations(user).filter(item__in=document.items.reviewed_alone()).first()
-        return bench.answer(own.item if own else as_item(document), own, [], ranked)
+        return workbench.answer(own.item if own else as_item(document), own, [], ranked)
     review = review_showing(result, document, user)
-    return bench.answer(review.item, review, record(review, commands), ranked)
+    return workbench.answer(review.item, review, record(review, commands), ranked)
 
 
 def look_up(request: HttpRequest, pk: int) -> HttpResponse:
-    return bench.look_up(request, as_item(fetch_document(request, pk, Role.VIEWER)))
+    return workbench.look_up_in(request, as_item(fetch_document(request, pk, Role.VIEWER)))
 
 
 @require_POST

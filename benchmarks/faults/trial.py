@@ -22,9 +22,9 @@ from benchmarks.faults.setups import Fault, SetUp
 from benchmarks.faults.workload import Round, insist, play_through_pages, results_of
 from benchmarks.sites import Visitor, wait_until
 from corpus.documents import add_records
-from corpus.members import create_collection
 from corpus.models import Batch, Collection, Job, State, User
 from corpus.readers.record import Record
+from corpus.team import create_collection
 from extraction.models import Result
 
 ANNOTATORS = 3

@@ -15,14 +15,14 @@ from django.db import Error, connection
 from django.urls import reverse
 
 from benchmarks.sites import Visitor, wait_until
-from corpus.importing.forms import ReadingForm
-from corpus.importing.stages import begin_import, confirm_import
+from corpus.forms import ReadingForm
+from corpus.imports.stages import begin_import, confirm_import
 from corpus.jobs.working import work_until_idle
-from corpus.members import create_collection
 from corpus.models import Authorship, Collection, Document, Import, User
+from corpus.team import create_collection
 from extraction.methods import Settings
 from extraction.models import Phrase, Result
-from extraction.runs.starting import start_run
+from extraction.runs import start_run
 from groups.models import StoredRanking
 
 METHOD = "tfidf"

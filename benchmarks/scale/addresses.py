@@ -8,8 +8,8 @@ from urllib.parse import urlencode
 from django.urls import reverse
 
 from annotation.models import Annotation
+from common.pages import PAGE_SIZE
 from corpus.models import Collection
-from corpus.views.pages import PAGE_SIZE
 from extraction.models import Phrase
 from groups.models import Kind
 

@@ -13,9 +13,9 @@ from benchmarks.annotators import annotating
 from benchmarks.scale.bench import Bench, p95, start_workers, verdict
 from benchmarks.scale.workers import KRAPIVIN, warm_up
 from benchmarks.sites import Site, Visitor, wait_until
-from corpus.importing.stages import confirm_import
-from corpus.members import create_collection
+from corpus.imports.stages import confirm_import
 from corpus.models import Collection, Import, State, User
+from corpus.team import create_collection
 
 ANNOTATORS = 50
 SMALL_JOBS = 10

@@ -13,20 +13,20 @@ from django.db.models import Model
 
 from annotation.campaigns import create_campaign
 from annotation.claims import next_annotation
-from annotation.engine.commands import Command
-from annotation.freezing import freeze
-from annotation.judging import record, sheet_of
+from annotation.gold import freeze
+from annotation.judgements import record, sheet_of
+from annotation.labels.sheet import SheetCommand
 from benchmarks.common import DATA
 from corpus import events
-from corpus.importing.storing import store_records
-from corpus.members import create_collection
+from corpus.imports.intake import store_records
 from corpus.models import Authorship, Collection, Document, Job, Person, Tag, User
-from corpus.people.finding import index_names
+from corpus.people.lookup import index_names
 from corpus.readers.files import read_files
-from evaluation.reports.starting import start_report
+from corpus.team import create_collection
+from evaluation.reports.job import start_report
 from extraction.models import PhraseUse, Result, StoredAnalysis
-from extraction.runs.phrases import count_phrases
-from groups.manage.changes import create_group, set_members
+from extraction.results import count_phrases
+from groups.changes import create_group, set_members
 from groups.models import Hierarchy, Kind, StoredSummary
 
 ACL = DATA / "groups" / "acl.jsonl.gz"
@@ -53,8 +53,10 @@ def furnish(collection: Collection) -> None:
     campaign = create_campaign(collection, "Gold", [manager], size=CAMPAIGN_SIZE, per_item=1)
     for _ in range(FINISHED_ITEMS):
         if annotation := next_annotation(campaign, manager):
-            accepted = [Command("accept", row.phrase) for row in sheet_of(annotation).rows()[:5]]
-            record(annotation, [*accepted, Command("finish")])
+            accepted = [
+                SheetCommand("accept", row.phrase) for row in sheet_of(annotation).rows()[:5]
+            ]
+            record(annotation, [*accepted, SheetCommand("finish")])
     start_report(collection, f"version:{freeze(campaign, 'First', manager).pk}")
     Collection.objects.update(published=True)
 

@@ -12,7 +12,7 @@ from benchmarks.common import DATA
 from benchmarks.scale.bench import Bench, finish_jobs, start_workers, verdict
 from benchmarks.sites import family_of
 from corpus.documents import add_records
-from corpus.importing.storing import store_records
+from corpus.imports.intake import store_records
 from corpus.jobs.control import cancel_job, retry_job
 from corpus.models import Collection, Job
 from corpus.readers.files import read_files

@@ -13,9 +13,9 @@ from django.db.models import Q
 from benchmarks.common import KPSITE
 from benchmarks.sites import Site, Visitor, family_of, wait_until
 from benchmarks.speed.timing import Timing, expect, timed
+from corpus.accounts import issue_token
 from corpus.jobs.control import cancel_job
 from corpus.models import Job, State, User
-from kpsite.api.tokens import issue_token
 
 POLLING_SECONDS = 0.02
 LONGEST_JOB_SECONDS = 3600

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from django.db.models import Model
 from django.utils.module_loading import import_string
 
-from corpus.batches import in_batches
+from common.batches import in_batches
 from corpus.models import Batch, Job, State
 
 StepFunction = Callable[[Job, list[Any]], "Sequence[Step] | None"]

@@ -9,7 +9,7 @@ from django.db import Error, InterfaceError, OperationalError, connection
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.jobs import outcomes
 from corpus.jobs.claiming import claim_batch, heartbeat_seconds
 from corpus.jobs.steps import Cancelled

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from django.db import migrations, models
 
-from corpus.people.names.spelling import sort_key
+from corpus.names import sort_key
 
 
 def fill_sort_names(apps, schema_editor):

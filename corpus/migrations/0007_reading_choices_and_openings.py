@@ -2,7 +2,7 @@
 
 from django.db import migrations, models
 
-from corpus.batches import in_batches
+from common.batches import in_batches
 from corpus.readers.likeness import Keys, keys_of
 from corpus.readers.record import Record
 

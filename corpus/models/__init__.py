@@ -1,9 +1,8 @@
-from corpus.models.accounts import Collection, Invitation, Membership, Role, User
+from corpus.models.accounts import ApiToken, Collection, Invitation, Membership, Role, User
 from corpus.models.documents import Document, Tag
 from corpus.models.imports import Fingerprint, Import, ImportNote, Outcome, StagedBatch, UploadPart
 from corpus.models.jobs import Batch, Job, State, Worker
 from corpus.models.people import Authorship, Person, PersonChange, StaffEntry, Suggestion
-from corpus.models.tokens import ApiToken
 
 __all__ = [
     "ApiToken",

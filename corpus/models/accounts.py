@@ -8,7 +8,7 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.urls import reverse
 
-from corpus.files import dropping_files
+from common.storage import dropping_files
 
 
 class Role(models.IntegerChoices):
@@ -128,3 +128,19 @@ class Invitation(models.Model):
 
     def __str__(self) -> str:
         return f"Invitation to {self.collection or 'the site'}"
+
+
+class ApiToken(models.Model):
+    """Stands for its owner in API calls. It has no rights of its own."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
+    name = models.CharField(max_length=100)
+    token_hash = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    used_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name

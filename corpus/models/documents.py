@@ -60,7 +60,7 @@ class Document(models.Model):
     body = models.TextField(blank=True)
     # The end of the body that came from added files, which stays when an import changes the rest.
     added_text = models.TextField(null=True, blank=True)  # noqa: DJ001
-    # What each source last said of it, once there are several: see `corpus.importing.merging`.
+    # What each source last said of it, once there are several: see `corpus.imports.copies`.
     copies = models.JSONField(null=True, blank=True)
 
     objects = DocumentQuerySet.as_manager()

@@ -5,18 +5,16 @@ from collections.abc import Iterable, Sequence
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from common.errors import InputError
 from corpus import events
-from corpus.errors import InputError
+from corpus.identity.staff_table import StaffRow
 from corpus.models import Authorship, Collection, Document, Person, PersonChange, Suggestion, User
-from corpus.people.finding import name_index
-from corpus.people.listing import update_listing
-from corpus.people.names.spelling import natural_order
-from corpus.people.names.staff_table import StaffRow
-from corpus.people.privacy import update_withheld
+from corpus.names import natural_order
+from corpus.people.lookup import name_index
 from corpus.people.refresh import refresh
-from corpus.people.relations import absorb, give_back
+from corpus.people.rows import absorb, give_back, take_turn
 from corpus.people.staff import store_staff
-from corpus.people.writing import take_turn
+from corpus.people.visibility import update_listing, update_withheld
 
 MOST_NAMED = 3
 

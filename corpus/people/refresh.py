@@ -4,17 +4,16 @@ from django.db import transaction
 from django.urls import reverse
 
 from corpus.documents import IMPORT_JOB
+from corpus.identity.resolver import Resolver
 from corpus.jobs.control import start_job
 from corpus.jobs.steps import slow
 from corpus.models import Collection, Job, Person
-from corpus.people.assignment import assign
-from corpus.people.authorships import Ledger
-from corpus.people.finding import index_names
-from corpus.people.listing import update_listing
-from corpus.people.names.identity import Resolver
-from corpus.people.relations import unreferenced
+from corpus.people.authorships import Ledger, assign
+from corpus.people.lookup import index_names
+from corpus.people.rows import unreferenced
 from corpus.people.staff import adopt_details, follow_orcids, match_waiting_staff
 from corpus.people.suggestions import suggest
+from corpus.people.visibility import update_listing
 
 PEOPLE_JOB = "people"
 

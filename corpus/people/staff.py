@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import F
 
-from corpus.batches import in_batches
+from common.batches import in_batches
+from corpus.identity.staff_table import Known, StaffRow, key_of, match_staff
 from corpus.models import Authorship, Collection, Person, PersonChange, StaffEntry
 from corpus.models.people import LONGEST_DEPARTMENT, LONGEST_NAME
-from corpus.people.finding import StoredPeople
-from corpus.people.names.spelling import natural_order, parse_name
-from corpus.people.names.staff_table import Known, StaffRow, key_of, match_staff
-from corpus.people.relations import absorb
-from corpus.people.writing import ROWS_A_WRITE
+from corpus.names import natural_order, parse_name
+from corpus.people.lookup import StoredPeople
+from corpus.people.rows import ROWS_A_WRITE, absorb
 
 
 def find_authors(collection: Collection, rows: Sequence[StaffRow]) -> dict[str, int]:

@@ -4,15 +4,13 @@ from collections.abc import Iterator, Mapping
 
 from django.db.models import Q, QuerySet
 
-from corpus.batches import in_batches
+from common.batches import in_batches
+from corpus.identity.doubts import Candidate, Doubt, likely_namesakes, likely_variants
+from corpus.identity.mentions import NameEvidence
+from corpus.identity.resolver import Identity
 from corpus.models import Collection, Document, Person, Suggestion
-from corpus.people.names.doubts import Candidate, Doubt
-from corpus.people.names.identity import Identity
-from corpus.people.names.mentions import Evidence
-from corpus.people.names.merges import likely_variants
-from corpus.people.names.spelling import parse_name
-from corpus.people.names.splits import likely_namesakes
-from corpus.people.writing import ROWS_A_WRITE
+from corpus.names import parse_name
+from corpus.people.rows import ROWS_A_WRITE
 
 
 def open_suggestions(collection: Collection) -> QuerySet[Suggestion]:
@@ -24,7 +22,9 @@ def open_suggestions(collection: Collection) -> QuerySet[Suggestion]:
     return found.filter(other__merged_into=None)
 
 
-def suggest(collection: Collection, people: Mapping[Identity, Person], evidence: Evidence) -> None:
+def suggest(
+    collection: Collection, people: Mapping[Identity, Person], evidence: NameEvidence
+) -> None:
     candidates = list(_candidates(collection, people))
     doubts = [
         *likely_variants(candidates, evidence),

@@ -1,9 +1,22 @@
 """People in a cell or a list. Names keep the spelling and the order that the file gives them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
+from corpus.names import (
+    BODY,
+    OF,
+    PARTICLES,
+    Name,
+    is_initials,
+    is_organisation,
+    likeness,
+    parse_name,
+    variant_blocks,
+)
 from corpus.readers.record import Author
 from corpus.readers.values import as_items, as_text, one_line
 
@@ -16,7 +29,6 @@ PLAIN_NAME = re.compile(r"[A-Z][\w'-]+,?(?: (?:[A-Z][a-z-]+[\w-]*+|(?:[A-Z]\.?-?
 """Most names in a list need none of the rules below, which take several times as long."""
 SUFFIX = re.compile(r"(?:Jr|Sr|Jnr|Snr|II|III|IV|2nd|3rd|\dth|Ph\.?D|M\.?D|M\.?Sc|MPH|Esq)\.?")
 HONORIFICS = re.compile(r"(?:(?:Prof|Dr|Assoc|Assist|Mr|Mrs|Ms)\.\s*(?:-?Ing\.\s*)?)+")
-PARTICLES = {"van", "von", "de", "der", "den", "del", "della", "di", "da", "dos", "la", "le", "ter"}
 JOINED_PREFIXES = {
     "Mc", "Mac", "De", "Di", "Du", "La", "Le", "Van", "Von", "Fitz", "Del", "El", "Al",
 }  # fmt: skip
@@ -26,22 +38,6 @@ AND_OTHERS = re.compile(
 ADDRESS = r"(?:(?i:e-?mail)(?: address)?:? ?|mailto:)?(?<![\w.+'-])[\w.+'-]+@[\w-]+(?:\.[\w-]+)+"
 EMAIL = re.compile(rf" ?(?:[(<\[] ?{ADDRESS}(?:[,; ]+{ADDRESS})* ?[)>\]]|{ADDRESS})")
 LEAD_IN = re.compile(r"(?:and |& )?(?:(?:for|on behalf of) (?:the )?)?")
-BODY = re.compile(
-    r"(?i)\b(?<!-)(?:academ(?:y|ies|ia|ie)|administration|agency|alliance|associa[tc]i[oó]n|authority|"
-    r"bureau|cent(?:ers?|res?|ro)|coalition|collaborat(?:ion|ive|ors)|college|commission|committee|"
-    r"company|congress|consortium|corporation|council|department|\w*gesellschaft|federation|"
-    r"foundation|fund|gmbh|government|group|groupe|grupo|\w+gruppe|hospital|inc|initiative|"
-    r"\w*institut[eo]?s?|investigators|laborator(?:y|ies)|library|llc|ltd|minist(?:ry|[eè]r\w+)|"
-    r"museum|network|office|organi[sz]a[tc]i[oó]n|panel|partnership|program(?:me)?|project|school|"
-    r"services|soci[eé]t[yé]|task force|team|trialists|union|universi[td]\w+)\b"
-    r"|大学|研究[所院]|委员会|学会"
-)
-"""The words that say what kind of body an organisation is."""
-OF = re.compile(r" (?:of|for|für|pour|on) ")
-PUBLIC = re.compile(
-    r"(?i:\b(?:(?:inter)?national|world|european|american|federal|united|health|study)\b)"
-    r"|\bU\.S\. \w+$"
-)
 SECOND_GIVEN_NAME = re.compile(
     r"(?:Alberto|Alejandr[ao]|Ana|Andr[eé]s?|[AÁ]ngel(?:es)?|Anne?|Antoni[ao]|August[ao]|Beatriz|"
     r"Bel[eé]n|Carlos|Carmen|Carolina|C[eé]sar|Clara|Cristina|Dolores|Eduard[ao]|Elena|Elizabeth|"
@@ -72,16 +68,6 @@ def as_authors(value: object, column: Iterable[str] = ()) -> list[Author]:
             found = map(_author, _people(item, alone, near))
             authors += [author for author in found if any(map(str.isalpha, author.name))]
     return authors
-
-
-def is_organisation(name: str) -> bool:
-    family, comma, given = name.partition(", ")
-    if comma and " " not in family and not (OF.search(given) or BODY.search(given)):
-        return False  # "Bureau, Julien"
-    if OF.search(name) or BODY.search(name):
-        words = [word for word in re.findall(r"\w+", name) if not _is_initials(word)]
-        return len(words) > 1 or not re.search(r"\b[A-Z]\b", name)
-    return "," not in name and len(name.split()) > 1 and bool(PUBLIC.search(name))
 
 
 def _people(item: object, alone: bool, column: Iterable[str]) -> Sequence[object]:
@@ -168,7 +154,7 @@ def _organisations(pieces: list[str]) -> list[tuple[int, int]]:
 def _goes_on(pieces: list[str], start: int, place: int) -> bool:
     """Whether a part is more of the organisation before it, as "Prevention" is."""
     part, opening = pieces[place], "".join(pieces[start : min(place, start + 20)])
-    if _has_initials(part) or any(map(_is_initials, pieces[place + 2 : place + 3])):
+    if _has_initials(part) or any(map(is_initials, pieces[place + 2 : place + 3])):
         return False
     if BODY.search(part) and BODY.search(opening):
         return len(part.split()) <= 2 and bool(OF.search(opening))
@@ -197,7 +183,7 @@ def _split_at_commas(stretch: str, inverted: bool) -> list[str]:
 def _are_inverted(families: list[str], givens: list[str], usual: bool) -> bool:
     if not any(map(str.isupper, families[0] + givens[0])):  # Chinese names are never inverted.
         return False
-    if all(map(_is_initials, givens)) or all(map(_is_one_name, families)):
+    if all(map(is_initials, givens)) or all(map(_is_one_name, families)):
         return True
     # "García Márquez, Gabriel J." is one person; "Ann Lee, Bo Chen" and "Lee A., Chen B." are two.
     if any(map(_has_initials, families)):
@@ -207,16 +193,11 @@ def _are_inverted(families: list[str], givens: list[str], usual: bool) -> bool:
 
 def _are_given_names(text: str) -> bool:
     *others, last = text.split(",")[0].split()
-    return not others or _is_initials(last) or bool(SECOND_GIVEN_NAME.fullmatch(last))
-
-
-def _is_initials(text: str) -> bool:
-    words = re.findall(r"\w+", text.split(",")[0])
-    return bool(words) and all(word.isupper() and len(word) <= 3 for word in words)
+    return not others or is_initials(last) or bool(SECOND_GIVEN_NAME.fullmatch(last))
 
 
 def _has_initials(name: str) -> bool:
-    return any(map(_is_initials, name.split()))
+    return any(map(is_initials, name.split()))
 
 
 def _is_one_name(text: str) -> bool:
@@ -234,3 +215,42 @@ def _split_run_together(text: str) -> list[str]:
                 names.append(text[start:seam])
                 start = seam
     return [HONORIFICS.sub("", name) for name in (*names, text[start:])]
+
+
+NAMED_ORCID = re.compile(rf"([^;/]{{1,100}})/ ?({ORCID.pattern})")
+
+
+def with_ids(authors: list[Author], ids: str) -> list[Author]:
+    """Web of Science lists ORCIDs after names; Scopus lists its ids in the order of the names."""
+    if named := NAMED_ORCID.findall(" ".join(ids.split())):
+        orcids = _orcids([parse_name(author.name) for author in authors], named)
+        return [
+            replace(author, orcid=orcids.get(place, author.orcid))
+            for place, author in enumerate(authors)
+        ]
+    numbers = re.findall(r"\d{6,}", ids)
+    if len(numbers) != len(authors):
+        return authors
+    return [
+        replace(author, source_id=f"scopus:{number}")
+        for author, number in zip(authors, numbers, strict=True)
+    ]
+
+
+def _orcids(authors: list[Name], named: list[tuple[str, str]]) -> dict[int, str]:
+    """The ORCID at each place. Its owner spells the name, so it need only fit, and fit one."""
+    blocks = defaultdict(set)
+    for place, author in enumerate(authors):
+        for block in variant_blocks(author):
+            blocks[block].add(place)
+    owners = [(parse_name(name.strip()), orcid) for name, orcid in named]
+    found: dict[int, str] = {}
+    for fits in (lambda one, other: one.key == other.key, likeness):
+        claims = defaultdict(set)
+        for owner, orcid in owners:
+            near = set().union(*(blocks[block] for block in variant_blocks(owner))) - found.keys()
+            places = [place for place in near if fits(authors[place], owner)]
+            if len(places) == 1 and orcid not in found.values():
+                claims[places[0]].add(orcid)
+        found |= {place: orcids.pop() for place, orcids in claims.items() if len(orcids) == 1}
+    return found

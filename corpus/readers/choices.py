@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers.values import column_key
 
 WESTERN = "cp1252"

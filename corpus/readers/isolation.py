@@ -13,7 +13,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers import limits
 
 Parse = Callable[[bytes], Iterable[Any]]

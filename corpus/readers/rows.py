@@ -5,10 +5,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers import limits
-from corpus.readers.author_ids import with_ids
-from corpus.readers.authors import as_authors
+from corpus.readers.authors import as_authors, with_ids
 from corpus.readers.choices import Choices
 from corpus.readers.columns import Row, map_columns
 from corpus.readers.keywords import move_keyword_line

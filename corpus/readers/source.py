@@ -11,10 +11,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers import limits
 from corpus.readers.choices import WESTERN, Choices
-from corpus.readers.failures import explain
 from corpus.readers.survey import Survey
 from corpus.readers.values import decoded
 
@@ -154,3 +153,16 @@ def _read_whole(file: IO[bytes]) -> bytes:
         if content.tell() > limits.WHOLE_FILE_BYTES:
             raise InputError(limits.too_large(limits.WHOLE_FILE_BYTES))
     return content.getvalue()
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, EOFError | zlib.error | gzip.BadGzipFile):
+        return "the packed file is damaged or cut short, so the rest of it could not be read"
+    if isinstance(error, UnicodeDecodeError):
+        return f"its {error.encoding.upper()} text is damaged or cut short, so the rest is unread"
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror.lower()
+    detail = " ".join(str(error).split())[:200]
+    return f"it is damaged or not laid out as its format asks ({type(error).__name__}: {detail})"

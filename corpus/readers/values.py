@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import unquote
 
-from corpus.errors import InputError
+from common.errors import InputError
 
 PLACEHOLDERS = {
     "[no abstract available]", "[no author name available]", "[no title available]",

@@ -10,7 +10,7 @@ import zipfile
 from collections.abc import Iterator
 from decimal import ROUND_HALF_UP, Context, Decimal
 
-from corpus.errors import InputError
+from common.errors import InputError
 
 Shown = dict[tuple[str, int, int], str]
 """The text of each formatted number, by its sheet, and its row and column counted from 0."""

@@ -1,50 +1,27 @@
+"""Signing up, one's own account and tokens, and the site manager's list of accounts."""
+
 from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
-from django.contrib.auth.forms import (
-    AuthenticationForm,
-    PasswordChangeForm,
-    SetPasswordForm,
-    UserCreationForm,
-)
-from django.forms import TextInput, ValidationError
+from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from corpus import invitations
+from common.forms import posted
+from common.pages import ask_first, paged, query_of, render_page, show_once
+from common.search import containing
+from corpus import team
 from corpus.access import signed_in, site_manager
-from corpus.accounts import check_disabling, replace_password, set_active
+from corpus.accounts import check_disabling, hash_token, issue_token, replace_password, set_active
+from corpus.forms import AccountForm, TokenForm
 from corpus.models import User
-from corpus.search import containing
-from corpus.views.forms import posted
-from corpus.views.pages import ask_first, paged, query_of, render_page
+from corpus.team import shared_url
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
-
-
-class AccountForm(UserCreationForm):
-    class Meta:
-        model = User
-        fields = ("username",)
-        help_texts = {"username": "Letters, digits and @ . + - _"}
-        widgets = {"username": TextInput({"autocomplete": "username", "autocapitalize": "none"})}
-
-    def clean_username(self) -> str:
-        if User.objects.named(name := self.cleaned_data["username"]).exists():
-            raise ValidationError("That username is taken.")
-        return name
-
-
-class LoginForm(AuthenticationForm):
-    def get_invalid_login_error(self) -> ValidationError:
-        """Only somebody who knows its password learns that an account is disabled."""
-        named = User.objects.named(self.cleaned_data["username"]).filter(is_active=False)
-        if any(user.check_password(self.cleaned_data["password"]) for user in named):
-            return ValidationError("This account is disabled. The site’s manager can enable it.")
-        return ValidationError("That username and password do not match.")
 
 
 def login_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
@@ -53,8 +30,8 @@ def login_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
 
 
 def join(request: HttpRequest, token: str) -> HttpResponse:
-    token_hash = invitations.hash_token(token)
-    invitation = invitations.open_invitations().filter(token_hash=token_hash).first()
+    token_hash = hash_token(token)
+    invitation = team.open_invitations().filter(token_hash=token_hash).first()
     if not invitation:
         message = "This link has been used or has expired. Ask for a new one."
         return render(request, "400.html", {"message": message}, status=404)
@@ -63,14 +40,14 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     if form and form.is_valid():
         user = form.save(commit=False)
     if user and request.method == "POST":
-        invitations.accept(invitation, user, request.POST.get("giving_up", ""))
+        team.accept(invitation, user, request.POST.get("giving_up", ""))
         login(request, user, BACKEND)
         return redirect(invitation.person or invitation.collection or "home")
     context = {
         "invitation": invitation,
         "form": form,
-        "role": invitations.role_after(invitation, user),
-        "displaced": user and invitations.displaced_profile(invitation, user),
+        "role": team.role_after(invitation, user),
+        "displaced": user and team.displaced_profile(invitation, user),
     }
     return render(request, "corpus/join.html", context)
 
@@ -133,3 +110,25 @@ def enable(request: HttpRequest, pk: int) -> HttpResponse:
     set_active(user := managed_account(request, pk), True, signed_in(request))
     messages.success(request, f"{user} can sign in again.")
     return redirect("accounts")
+
+
+@never_cache
+def tokens(request: HttpRequest) -> HttpResponse:
+    user, form = signed_in(request), posted(TokenForm, request)
+    if form.is_valid():
+        secret = issue_token(user, form.cleaned_data["name"])
+        address = shared_url(request, reverse("api:list_collections"))
+        show_once(request, "kpsite/new_token.html", {"secret": secret, "address": address})
+        return redirect("tokens")
+    page = paged(request, user.api_tokens.filter(containing(query_of(request), "name")))
+    return render_page(request, "kpsite/tokens.html", {"form": form, "page": page})
+
+
+def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
+    token = get_object_or_404(signed_in(request).api_tokens, pk=pk)
+    if request.method == "POST":
+        token.delete()
+        messages.success(request, f"Revoked “{token}”.")
+        return redirect("tokens")
+    consequence = "Any program that uses it stops working, until you give it a new one."
+    return ask_first(request, f"Revoke “{token}”?", consequence, "Revoke", reverse("tokens"))

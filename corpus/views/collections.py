@@ -1,46 +1,18 @@
-from django import forms
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from common.errors import InputError
+from common.forms import posted
+from common.pages import confirm_deletion
 from corpus import events
 from corpus.access import fetch, signed_in
-from corpus.errors import InputError
-from corpus.importing.forms import FilesField
-from corpus.importing.stages import begin_import
-from corpus.members import create_collection
+from corpus.forms import WHAT_TO_BRING, CollectionForm, SettingsForm
+from corpus.imports.stages import begin_import
 from corpus.models import Collection, Role
-from corpus.views.forms import TextArea, posted
-from corpus.views.pages import confirm_deletion
-
-WHAT_TO_BRING = {
-    "gold": "Bring the papers to annotate: PDFs, a ZIP of them, or a table of texts.",
-    "profiles": "Bring publications with their authors, such as exports from Scopus, Web of "
-    "Science, PubMed or Zotero.",
-    "courses": "Bring a catalogue: a CSV or Excel file with a row for each course.",
-}
-
-
-class CollectionForm(forms.ModelForm):
-    uploads = FilesField(required=False)
-
-    class Meta:
-        model = Collection
-        fields = ("name",)
-        widgets = {"name": forms.TextInput({"autofocus": True})}
-
-
-class SettingsForm(forms.ModelForm):
-    description = TextArea(rows=2, max_length=2000)
-    stop_phrases = TextArea(
-        rows=6, max_length=100_000, help_text="One a line. No method returns these phrases."
-    )
-
-    class Meta:
-        model = Collection
-        fields = ("name", "description", "stop_phrases")
+from corpus.team import create_collection
 
 
 def new_collection(request: HttpRequest) -> HttpResponse:

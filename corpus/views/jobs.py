@@ -7,11 +7,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
+from common.pages import paged, query_of, render_page
+from common.search import containing
 from corpus.access import fetch
 from corpus.jobs.control import cancel_job, retry_job
 from corpus.models import Batch, Collection, Job, Role, State
-from corpus.search import containing
-from corpus.views.pages import paged, query_of, render_page
 
 
 def jobs(request: HttpRequest, pk: int) -> HttpResponse:

@@ -1,13 +1,45 @@
-"""Which guesses are right. Each gold phrase is credited once, by any of its variants."""
+"""Which guesses are right. Each gold phrase is credited once, by any of its variants.
 
+The literature takes a loose view of a phrase: the Porter stems of its letters and digits.
+"""
+
+import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Self
+from functools import cached_property, lru_cache
+from typing import Literal, Self
 
 from corpus.readers.record import Record
-from evaluation.metrics.stems import content_stems, fold, stems_of, word_set, words_of
 from extraction.text.keys import phrase_key
+from extraction.text.languages import stop_words
+from extraction.text.stemmers import snowball
+
+_WORD = re.compile(r"[^\W_]+")
+stem = lru_cache(maxsize=2**16)(snowball("porter"))
+
+
+def fold(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).lower()
+
+
+def words_of(folded: str) -> list[str]:
+    """A lone "s" is what an apostrophe leaves of a possessive."""
+    return [word for word in _WORD.findall(folded) if word != "s"]
+
+
+@lru_cache(maxsize=2**14)
+def stems_of(phrase: str) -> str:
+    return " ".join(map(stem, words_of(fold(phrase))))
+
+
+def word_set(phrases: Iterable[str]) -> set[str]:
+    """As in the RVA paper, "high-dimensional" is the one word "highdimensional"."""
+    return set(" ".join([stems_of(phrase.replace("-", "")) for phrase in phrases]).split())
+
+
+def content_stems(phrase: str, language: str) -> set[str]:
+    return {stem(word) for word in words_of(fold(phrase)) if word not in stop_words(language)}
 
 
 @dataclass(frozen=True)
@@ -29,7 +61,7 @@ DEFAULT_MATCHING = "stems"
 
 
 @dataclass(frozen=True)
-class Gold:
+class GoldPhrases:
     phrases: list[list[str]]
     """Each phrase, followed by its variants."""
     stems: list[list[str]] = field(default_factory=list)
@@ -56,7 +88,7 @@ class Target:
 
 
 @dataclass(frozen=True)
-class Answer:
+class AnswerKey:
     """An item's gold, ready to mark guesses."""
 
     targets: list[Target]
@@ -65,7 +97,7 @@ class Answer:
     language: str
 
     @classmethod
-    def of(cls, gold: Gold, matching: str = DEFAULT_MATCHING) -> Self:
+    def of(cls, gold: GoldPhrases, matching: str = DEFAULT_MATCHING) -> Self:
         rule = MATCHINGS[matching]
         official = gold.stems and rule.by_stems
         targets = _merged(_official_targets(gold) if official else _targets(gold, rule))
@@ -106,13 +138,13 @@ class Answer:
         return sorted((n for n, count in enumerate(shared) if count), key=lambda n: -shared[n])
 
 
-def _targets(gold: Gold, rule: Matching) -> Iterable[Target]:
+def _targets(gold: GoldPhrases, rule: Matching) -> Iterable[Target]:
     for variants in gold.phrases:
         keys = frozenset(rule.key(variant, gold.language) for variant in variants)
         yield Target(variants[0], keys - {""}, frozenset(map(stems_of, variants)))
 
 
-def _official_targets(gold: Gold) -> Iterable[Target]:
+def _official_targets(gold: GoldPhrases) -> Iterable[Target]:
     spellings = {stems_of(variants[0]): variants[0] for variants in gold.phrases}
     for forms in filter(None, gold.stems):
         # SemEval's stemmer saw a hyphenated compound as one word, and left its parts unstemmed.
@@ -136,3 +168,31 @@ def _merged(targets: Iterable[Target]) -> list[Target]:
             kept.append(target)
             seen |= target.keys
     return kept
+
+
+@dataclass(frozen=True)
+class Mark:
+    phrase: str
+    verdict: Literal["hit", "near", "wrong"]
+    gold: str = ""
+    """The gold phrase that it is, or is near."""
+
+
+@dataclass(frozen=True)
+class Marked:
+    marks: list[Mark]
+    missed: list[str]
+
+
+def mark(guesses: Sequence[str], answer: AnswerKey) -> Marked:
+    """A near miss shares a word with a gold phrase. So does the repeat of a hit."""
+    credits, marks = answer.credits(guesses), []
+    for guess, number in zip(guesses, credits, strict=True):
+        if number is not None:
+            marks.append(Mark(guess, "hit", answer.targets[number].phrase))
+        elif near := answer.near(guess):
+            marks.append(Mark(guess, "near", answer.targets[near[0]].phrase))
+        else:
+            marks.append(Mark(guess, "wrong"))
+    found = set(credits)
+    return Marked(marks, [t.phrase for n, t in enumerate(answer.targets) if n not in found])

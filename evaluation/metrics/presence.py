@@ -1,17 +1,21 @@
-"""Whether a text holds a gold phrase, by stems. Only the places where it could be are stemmed."""
+"""Whether a text holds a gold phrase, and what the gold is like (the RVA paper, section 4.1)."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
-from evaluation.metrics.matching import Answer
-from evaluation.metrics.stems import fold, stem, words_of
+from corpus.readers.record import Record
+from evaluation.metrics.matching import AnswerKey, fold, stem, words_of
+from extraction.text.languages import stop_words
 
 # A word, with the spaces and punctuation beside it, is taken to be no longer than this.
 WORD_REACH = 40
 _BROKEN_WORD = re.compile(r"-[ \t]*\n[ \t]*")
 
 
-class Text:
+class StemmedText:
     def __init__(self, text: str) -> None:
         self.folded = fold(text)
 
@@ -26,9 +30,9 @@ class Text:
         )
 
 
-def present_in(text: str, answer: Answer) -> list[bool]:
+def present_in(text: str, answer: AnswerKey) -> list[bool]:
     """One flag for each gold phrase."""
-    searched = Text(text if answer else "")
+    searched = StemmedText(text if answer else "")
     return [any(map(searched.holds, filter(None, target.stems))) for target in answer.targets]
 
 
@@ -54,3 +58,27 @@ def _holds(text: str, stems: str) -> bool:
             if f" {stems} " in f" {' '.join(map(stem, words[first : len(words) - last]))} ":
                 return True
     return False
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Each list has an entry for each gold phrase of one item."""
+
+    in_summary: list[bool]
+    in_text: list[bool]
+    has_stop_word: list[bool]
+    lengths: list[int]
+
+    @classmethod
+    def of(cls, records: Sequence[Record], answer: AnswerKey) -> Self:
+        summary = "\n".join(f"{record.title}\n{record.abstract}" for record in records)
+        in_summary = present_in(summary, answer)
+        rest = answer.only([not found for found in in_summary])
+        in_body = iter(present_in("\n".join(record.body for record in records), rest))
+        words = [fold(target.phrase).split() for target in answer.targets]
+        return cls(
+            in_summary,
+            [found or next(in_body) for found in in_summary],
+            [not stop_words(answer.language).isdisjoint(each) for each in words],
+            [len(each) for each in words],
+        )

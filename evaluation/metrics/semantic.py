@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from corpus.readers.record import Record
-from extraction.engine.document import Document
 from extraction.methods import Settings, rva
-from extraction.methods.scope import summary_end
+from extraction.methods.baselines import summary_end
 from extraction.methods.vector_sources import local_vectors
+from extraction.text.document import ParsedDocument
 from extraction.text.tokens import tokenise
 from extraction.vectors.word_vectors import WordVectors, unit
 
@@ -27,7 +27,7 @@ def nearness(
     record: Record, gold: Sequence[str], guesses: Iterable[Sequence[str]]
 ) -> list[float] | None:
     """By vectors trained on this one text: for each list of guesses, and then the `YARDSTICKS`."""
-    document = Document(record)
+    document = ParsedDocument(record)
     if not len(document.tokens):
         return None
 

@@ -8,21 +8,22 @@ from itertools import groupby
 
 from django.db.models import Exists, OuterRef, Q
 
-from corpus.errors import InputError
-from corpus.models import Collection
+from common.errors import InputError
+from corpus.models import Collection, User
 from corpus.models.jobs import ACTIVE
 from corpus.readers.record import Record
-from evaluation.models import ReportItem, Upload
-from evaluation.reports.texts import Texts
+from evaluation.gold import Texts
+from evaluation.learning import can_run, retune
+from evaluation.models import Report, ReportItem, Upload
 from extraction.methods import DEFAULT_METHOD
 from extraction.models import Result, Run
-from extraction.runs.recipes import extractor_of
-from extraction.runs.refresh import following_runs
-from groups.engine.ranking import provenance_of, rank_group
-from groups.methods.settings import GroupSettings
-from groups.methods.table import GroupMethod
-from groups.store.ranking import default_settings, usable_methods
-from groups.store.scope import Scope
+from extraction.recipes import extractor_of
+from extraction.refresh import following_runs
+from extraction.runs import make_default
+from groups.members import Scope
+from groups.methods.table import GroupMethod, GroupSettings
+from groups.phrases.ranking import provenance_of, rank_group
+from groups.rankings import default_method, default_settings, usable_methods
 
 logger = logging.getLogger(__name__)
 
@@ -186,3 +187,26 @@ def chosen_contestants(
     if missing := [choice for choice in choices if choice not in known]:
         raise InputError(f"{missing[0]} has been deleted, or does not suit this gold.")
     return [known[choice] for choice in choices]
+
+
+def standing_of(report: Report, number: int) -> str:
+    """Either "default" or "eligible"; empty for an upload, or a run that is gone or outdated."""
+    match contestants_in(report.collection, report.member_kind).get(report.choices[number]):
+        case RunContestant(run=run) if can_run(run):
+            return "default" if run.is_default else "eligible"
+        case GroupContestant(scope=scope, method=method):
+            return "default" if default_method(scope) == method.name else "eligible"
+    return ""
+
+
+def make_contestant_default(report: Report, choice: str, user: User | None = None) -> str:
+    """Returns its name."""
+    known = contestants_in(report.collection, report.member_kind)
+    match known.get(choice) if choice in report.choices else None:
+        case RunContestant(run=run):
+            make_default(run)
+        case GroupContestant(method=method):
+            retune(report.collection, f"{method.label} by default", user, method=method.name)
+        case _:
+            raise InputError("Only a method of this report that runs here can be the default.")
+    return known[choice].name

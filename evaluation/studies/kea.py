@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
 
-from corpus.errors import InputError
-from evaluation.learning.kea import CUTOFF, DRAWS, mean_f1_of_kea
-from evaluation.metrics.matching import Answer, Gold
+from common.errors import InputError
+from evaluation.gold import Texts
+from evaluation.learners.kea import CUTOFF, DRAWS, mean_f1_of_kea
+from evaluation.metrics.matching import AnswerKey, GoldPhrases
 from evaluation.metrics.table import f1_at
 from evaluation.models import Report, ReportItem
-from evaluation.reports.texts import Texts
-from evaluation.tables.table import Table, percent
-from extraction.engine.document import Document
+from evaluation.tables.table import ResultTable, percent
+from extraction.text.document import ParsedDocument
 
 BATCH = 1
 SIZES = (1, 2, 5, 10, 20, 40)
@@ -27,9 +27,11 @@ def sample_of(report: Report) -> list[ReportItem]:
     return list(report.items.filter(pk__in=ids[:: -(-len(ids) // MOST_ITEMS)]))
 
 
-def answer_of(report: Report, item: ReportItem) -> Answer:
+def answer_of(report: Report, item: ReportItem) -> AnswerKey:
     answer = item.answer(report)
-    return Answer.of(Gold.of((t.phrase for t in answer.targets), answer.language), "partial")
+    return AnswerKey.of(
+        GoldPhrases.of((t.phrase for t in answer.targets), answer.language), "partial"
+    )
 
 
 def parts(report: Report) -> list[int]:
@@ -45,19 +47,19 @@ def measure(report: Report, sizes: Sequence[int]) -> dict[int, list[float]]:
     items = sample_of(report)
     texts = Texts(report, items)
     records = [texts.whole(item.member_id) for item in items]
-    documents = [Document(replace(r, body=r.body[:MOST_CHARACTERS])) for r in records]
+    documents = [ParsedDocument(replace(r, body=r.body[:MOST_CHARACTERS])) for r in records]
     answers = [answer_of(report, item) for item in items]
     return {size: [size, mean_f1_of_kea(documents, answers, size)] for size in sizes}
 
 
-def tables(report: Report, curve: Sequence[list[float]]) -> Iterator[Table]:
+def tables(report: Report, curve: Sequence[list[float]]) -> Iterator[ResultTable]:
     items = sample_of(report)
     answers = [answer_of(report, item) for item in items]
     others = [
         percent(fmean(f1_at(CUTOFF, i.guesses[n], a) for i, a in zip(items, answers, strict=True)))
         for n in range(len(report.contestants))
     ]
-    yield Table(
+    yield ResultTable(
         "kea",
         "KEA's learning curve",
         f"F1@{CUTOFF} on a sample of {len(items)} {report.noun}s, averaged over {DRAWS} random "

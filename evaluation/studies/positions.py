@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from evaluation.learning.groups import ALPHAS
+from evaluation.gold import Texts
+from evaluation.learners.groups import ALPHAS
 from evaluation.metrics.positions import LEVELS, expected_random_f1, f1_of_part
 from evaluation.models import Report
 from evaluation.reports.contestants import GroupContestant, rank_items
-from evaluation.reports.texts import Texts
-from evaluation.tables.table import Cell, Table, percent
+from evaluation.tables.table import Cell, ResultTable, percent
+from groups.members import Scope
 from groups.methods.table import METHODS
-from groups.store.scope import Scope
 
 BATCH = 25
 SIZE = 5
@@ -61,7 +61,7 @@ def measure(report: Report, item_ids: Sequence[int]) -> dict[int, dict[str, Any]
     return {item.pk: own for item, own in zip(items, found, strict=True)}
 
 
-def tables(report: Report, found: Sequence[dict[str, Any]]) -> Iterator[Table]:
+def tables(report: Report, found: Sequence[dict[str, Any]]) -> Iterator[ResultTable]:
     methods, swept = sorted(found[0]["levels"], key=str.lower), sorted(found[0]["sweep"])
     random, unit = percent(fmean(own["random"] for own in found)), f"F1@{SIZE}, %"
 
@@ -70,7 +70,7 @@ def tables(report: Report, found: Sequence[dict[str, Any]]) -> Iterator[Table]:
 
     levels = {method: means("levels", method) for method in methods}
     rows: list[list[Cell]] = [[method, *levels[method]] for method in methods]
-    yield Table(
+    yield ResultTable(
         "levels",
         "Top, middle and bottom of the ranking",
         f"F1 of {SIZE} phrases from each level. The random pick is an exact expectation.",
@@ -80,7 +80,7 @@ def tables(report: Report, found: Sequence[dict[str, Any]]) -> Iterator[Table]:
         unit=unit,
     )
     windows = [means("windows", method) for method in methods]
-    yield Table(
+    yield ResultTable(
         "windows",
         "A window sliding down the ranking",
         f"F1 of each run of {SIZE} phrases.",
@@ -91,7 +91,7 @@ def tables(report: Report, found: Sequence[dict[str, Any]]) -> Iterator[Table]:
     )
     sweeps = [means("sweep", method) for method in swept]
     for level, name in enumerate(LEVELS if swept else ()):
-        yield Table(
+        yield ResultTable(
             f"alpha-{name}",
             f"The sweep over alpha: {name} phrases",
             "Negative values favour general phrases. At 0, hScore is sScore. Phrases with equal "

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from corpus.templatetags.components import counted
+from common.components import counted
+from evaluation.gold import Texts
 from evaluation.metrics.semantic import YARDSTICKS, nearness
 from evaluation.models import Report
-from evaluation.reports.texts import Texts
-from evaluation.tables.table import SPREAD, Table, spread
+from evaluation.tables.table import SPREAD, ResultTable, spread
 
 BATCH = 40
 
@@ -25,9 +25,9 @@ def measure(report: Report, item_ids: Sequence[int]) -> dict[int, list[float]]:
     return found
 
 
-def tables(report: Report, cosines: Sequence[list[float]]) -> Iterator[Table]:
+def tables(report: Report, cosines: Sequence[list[float]]) -> Iterator[ResultTable]:
     columns = zip([*report.names, *YARDSTICKS], zip(*cosines, strict=True), strict=True)
-    yield Table(
+    yield ResultTable(
         "semantic",
         "Cosine similarity to the gold",
         "Between the mean vectors of the gold's words and of each list's, by GloVe trained on "

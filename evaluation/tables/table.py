@@ -1,8 +1,12 @@
+"""A table of results, and its chart. The first column names the rows, or is the x axis."""
+
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
+
+from common.charts import Bar, Series, Svg, bar_chart, box_chart, line_chart
 
 Cell = str | int | float | None
 SPREAD = ["Least", "First quartile", "Median", "Third quartile", "Most", "Mean"]
@@ -16,7 +20,7 @@ class Shown:
 
 
 @dataclass(frozen=True)
-class Table:
+class ResultTable:
     name: str
     title: str
     note: str
@@ -59,3 +63,40 @@ def spread(values: Iterable[float]) -> list[Cell]:
     """The columns of `SPREAD`, which a box plot draws."""
     array = np.fromiter(values, float)
     return [*np.quantile(array, [0, 0.25, 0.5, 0.75, 1]).tolist(), float(array.mean())]
+
+
+Rows = Sequence[Sequence[Any]]
+
+
+def chart_of(table: ResultTable) -> Svg | None:
+    draw = {"intervals": _intervals, "bars": _bars, "lines": _lines, "boxes": _boxes}
+    return draw[table.chart](table, table.rows) if table.chart else None
+
+
+def _intervals(table: ResultTable, rows: Rows) -> Svg:
+    bars = [Bar(name, mean, (low, high)) for name, mean, low, high, *_ in rows]
+    return bar_chart(table.title, bars, table.unit)
+
+
+def _bars(table: ResultTable, rows: Rows) -> Svg:
+    columns = table.header[1:]
+    bars = [
+        Bar(f"{name}, {column.lower()}" if len(columns) > 1 else str(name), value)
+        for name, *values in rows
+        for column, value in zip(columns, values, strict=True)
+        if value is not None
+    ]
+    decimals = 0 if all(isinstance(bar.value, int) for bar in bars) else 1
+    return bar_chart(table.title, bars, table.unit, decimals)
+
+
+def _lines(table: ResultTable, rows: Rows) -> Svg:
+    series = [
+        Series(name, [(row[0], row[n]) for row in rows if row[n] is not None])
+        for n, name in enumerate(table.header[1:], 1)
+    ]
+    return line_chart(table.title, series, table.header[0], table.unit)
+
+
+def _boxes(table: ResultTable, rows: Rows) -> Svg:
+    return box_chart(table.title, [(name, values) for name, *values in rows], table.unit)

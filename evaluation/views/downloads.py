@@ -2,19 +2,20 @@
 
 from django.http import Http404, HttpRequest, StreamingHttpResponse
 
+from common.downloads import csv_download, download, svg_download
 from corpus.access import fetch, signed_in
 from corpus.models import Role
-from corpus.views.downloads import csv_download, download, svg_download
-from evaluation.lessons.reading import findings_of
+from evaluation.learning import findings_of
 from evaluation.models import Lesson, Report
-from evaluation.reports.items import item_rows
-from evaluation.tables.charts import chart_of
+from evaluation.reports.results import item_rows
 from evaluation.tables.latex import as_latex
-from evaluation.tables.table import Table
-from evaluation.views.results import reading_of
+from evaluation.tables.table import ResultTable, chart_of
+from evaluation.views.results import results_of
 
 
-def table_download(table: Table | None, form: str, protocol: str = "") -> StreamingHttpResponse:
+def table_download(
+    table: ResultTable | None, form: str, protocol: str = ""
+) -> StreamingHttpResponse:
     if table and form == "csv":
         return csv_download(table.name, [table.header, *table.rows])
     if table and form == "tex":
@@ -26,7 +27,7 @@ def table_download(table: Table | None, form: str, protocol: str = "") -> Stream
 
 
 def report_table(request: HttpRequest, pk: int, name: str, form: str) -> StreamingHttpResponse:
-    reading = reading_of(request, pk)
+    reading = results_of(request, pk)
     return table_download(reading.tables().get(name), form, reading.protocol)
 
 

@@ -7,21 +7,21 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from common.components import counted
+from common.forms import posted, refusals_on
+from common.pages import confirm_deletion, paged, query_of, render_page
+from common.search import containing
 from corpus.access import access_of, fetch, signed_in
-from corpus.importing.uploads import as_sources
+from corpus.imports.uploads import as_sources
 from corpus.models import Collection, Role, User
-from corpus.search import containing
-from corpus.templatetags.components import counted
-from corpus.views.forms import posted, refusals_on
-from corpus.views.pages import confirm_deletion, paged, query_of, render_page
-from evaluation.gold.sources import sources_in
+from evaluation.forms import NEW_RUN, ReportForm
+from evaluation.gold import sources_in
 from evaluation.models import Report, Upload
-from evaluation.reports.reading import Reading
-from evaluation.reports.starting import repeat_report, start_report
-from evaluation.reports.uploading import check_size, save_predictions
-from evaluation.views.forms import NEW_RUN, ReportForm
+from evaluation.reports.job import repeat_report, start_report
+from evaluation.reports.results import ReportResults
+from evaluation.reports.uploads import check_size, save_predictions
 from extraction.methods import Settings
-from extraction.runs.starting import start_run
+from extraction.runs import start_run
 
 
 def reports(request: HttpRequest, pk: int) -> HttpResponse:
@@ -38,7 +38,7 @@ def reports(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "form": form,
         "page": page,
-        "readings": [Reading(report) for report in page],
+        "readings": [ReportResults(report) for report in page],
         "uploads": collection.prediction_uploads.all(),
     }
     return render_page(request, "evaluation/reports.html", context)

@@ -1,7 +1,6 @@
 """Extraction methods behind one interface. A method's module is imported when it first runs."""
 
-from extraction.methods.base import Method
-from extraction.methods.results import Keyphrase, Provenance, Result
+from extraction.methods.base import Keyphrase, Method, Provenance, Result
 from extraction.methods.settings import Settings
 from extraction.methods.table import DEFAULT_METHOD, METHODS, get_method
 

@@ -1,24 +1,73 @@
-"""The interface that every method is called through.
+"""The interface that every method is called through, and what a method returns.
 
-A method's module defines `VERSION` and `prepare(settings, model)`, which returns a function from a
-`Document` to its keyphrases. One that learns from a collection also defines
+A method's module defines `VERSION` and `prepare(settings, model)`, which returns a function
+from a `ParsedDocument` to its keyphrases. One that learns from a collection also defines
 `fit(documents, settings, gold)`, which returns that `model` as plain bytes.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from hashlib import sha256
 from importlib import import_module
 from types import ModuleType
+from typing import Any
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers.record import Record
-from extraction.engine.document import Document
-from extraction.methods.results import Keyphrase, Provenance, Result
 from extraction.methods.settings import Settings
+from extraction.text.document import ParsedDocument
 from extraction.text.languages import LANGUAGES
 
-Rank = Callable[[Document], list[Keyphrase]]
+
+@dataclass(frozen=True, slots=True)
+class Keyphrase:
+    phrase: str
+    """In the text's own spelling."""
+    key: str
+    score: float
+    """Higher is better."""
+    spans: tuple[tuple[int, int], ...] = ()
+    reason: str = ""
+    aliases: tuple[str, ...] = ()
+    """Other names for it in the text, such as its acronym. `spans` includes theirs."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__slots__}
+
+
+@dataclass(frozen=True, slots=True)
+class Provenance:
+    method: str
+    settings: dict[str, Any]
+    """Those that the method reads."""
+    model_version: str
+    seed: int
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """One document's keyphrases, best first. Where there are none, `notice` says why."""
+
+    id: str
+    language: str
+    keyphrases: list[Keyphrase]
+    notice: str
+    provenance: Provenance
+
+    def __iter__(self) -> Iterator[Keyphrase]:
+        return iter(self.keyphrases)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "language": self.language,
+            "keyphrases": [keyphrase.to_dict() for keyphrase in self.keyphrases],
+            "notice": self.notice,
+            "provenance": asdict(self.provenance),
+        }
+
+
+Rank = Callable[[ParsedDocument], list[Keyphrase]]
 Gold = Sequence[Sequence[str]]
 COMMON_OPTIONS = ("top", "stop_phrases", "language")
 DEFAULTS = Settings()
@@ -54,7 +103,7 @@ class Method:
 
     def extractor(
         self, settings: Settings = DEFAULTS, model: bytes | None = None
-    ) -> Callable[[Record | Document], Result]:
+    ) -> Callable[[Record | ParsedDocument], Result]:
         """Loads the model once. A record that the function refuses does not affect the next.
 
         A ready `Document` keeps its own language and stop phrases, so give it those of `settings`.
@@ -64,8 +113,8 @@ class Method:
         rank: Rank = self.code.prepare(settings, model)
         provenance = self.provenance(settings, model)
 
-        def extract(text: Record | Document) -> Result:
-            document = text if isinstance(text, Document) else _document(text, settings)
+        def extract(text: Record | ParsedDocument) -> Result:
+            document = text if isinstance(text, ParsedDocument) else _document(text, settings)
             notice = _obstacle(document)
             keyphrases = [] if notice else rank(document)
             notice = notice or ("" if keyphrases else NO_PHRASES)
@@ -80,11 +129,11 @@ class Method:
         return Provenance(self.name, used, f"{self.code.VERSION}{fitted}", settings.seed)
 
 
-def _document(record: Record, settings: Settings) -> Document:
-    return Document(record, settings.language, settings.stop_phrases)
+def _document(record: Record, settings: Settings) -> ParsedDocument:
+    return ParsedDocument(record, settings.language, settings.stop_phrases)
 
 
-def _obstacle(document: Document) -> str:
+def _obstacle(document: ParsedDocument) -> str:
     if document.text.isspace():
         return NO_TEXT
     if not document.supported:

@@ -7,18 +7,14 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus.errors import InputError
+from common.errors import InputError
 from extraction.arrays import pack, unpack
-from extraction.engine.document import Document
-from extraction.engine.hashes import Hashes, hash_keys
-from extraction.methods.base import Gold, Rank
-from extraction.methods.discretisation import cut_points
-from extraction.methods.frequencies import DocumentFrequencies
-from extraction.methods.results import Keyphrase
-from extraction.methods.scope import counts_in_scope, scope_end
-from extraction.methods.scoring import best
+from extraction.methods.base import Gold, Keyphrase, Rank
+from extraction.methods.baselines import best, counts_in_scope, scope_end
 from extraction.methods.settings import Settings
-from extraction.text.keys import phrase_key
+from extraction.methods.tfidf import DocumentFrequencies
+from extraction.text.document import ParsedDocument
+from extraction.text.keys import Hashes, hash_keys, phrase_key
 from extraction.text.tokens import Indexes
 
 VERSION = "1"
@@ -38,7 +34,7 @@ class Phrases:
     distances: NDArray
 
     @classmethod
-    def of(cls, document: Document, settings: Settings) -> Self:
+    def of(cls, document: ParsedDocument, settings: Settings) -> Self:
         candidates, counts = document.candidates, counts_in_scope(document, settings)
         own = np.flatnonzero((counts > 0) & (candidates.lengths <= LONGEST_PHRASE))
         size = max(1, scope_end(document, settings))
@@ -48,7 +44,7 @@ class Phrases:
         return np.array([self.shares * frequencies.idf(self.hashes), self.distances])
 
 
-def fit(documents: Iterable[Document], settings: Settings, gold: Gold | None) -> bytes:
+def fit(documents: Iterable[ParsedDocument], settings: Settings, gold: Gold | None) -> bytes:
     """Documents without gold count towards document frequencies only."""
     collection, labelled, labels = [], [], []
     for document, answers in zip(documents, gold or (), strict=bool(gold)):
@@ -80,7 +76,7 @@ def prepare(settings: Settings, model: bytes) -> Rank:
     tables = unpack(model)
     frequencies = DocumentFrequencies(tables["documents"], tables["hashes"], tables["counts"])
 
-    def rank(document: Document) -> list[Keyphrase]:
+    def rank(document: ParsedDocument) -> list[Keyphrase]:
         phrases = Phrases.of(document, settings)
         features, odds = phrases.features(frequencies), tables["prior"]
         for name, values in zip(FEATURES, features, strict=True):
@@ -92,7 +88,7 @@ def prepare(settings: Settings, model: bytes) -> Rank:
     return rank
 
 
-def without_parts(document: Document, scores: NDArray) -> NDArray:
+def without_parts(document: ParsedDocument, scores: NDArray) -> NDArray:
     """Drop each phrase that is part of one that scores at least as well."""
     keys = document.candidates.keys
     best_around: dict[str, float] = {}
@@ -103,3 +99,37 @@ def without_parts(document: Document, scores: NDArray) -> NDArray:
                 part = " ".join(words[start : start + length])
                 best_around[part] = max(scores[number], best_around.get(part, -np.inf))
     return np.where(scores > [best_around.get(key, -np.inf) for key in keys], scores, -np.inf)
+
+
+def cut_points(values: NDArray, labels: NDArray) -> NDArray:
+    distinct, places = np.unique(values, return_inverse=True)
+    tallies = np.bincount(2 * places + labels, minlength=2 * len(distinct)).reshape(-1, 2)
+    cuts, parts = [], [(0, len(distinct))]
+    while parts:
+        start, stop = parts.pop()
+        if below := best_split(tallies[start:stop]):
+            middle = start + below
+            cuts.append(distinct[middle - 1 : middle + 1].mean())
+            parts += (start, middle), (middle, stop)
+    return np.sort(cuts)
+
+
+def best_split(tallies: NDArray) -> int:
+    """How many rows go below the most informative cut; 0 if it costs more bits than it saves."""
+    if len(tallies) < 2:
+        return 0
+    whole = tallies.sum(axis=0)
+    below = np.cumsum(tallies[:-1], axis=0)
+    above = whole - below
+    remaining = below.sum(axis=1) * entropy(below) + above.sum(axis=1) * entropy(above)
+    cut = int(remaining.argmin())
+    parts = np.array([whole, below[cut], above[cut]])
+    classes, entropies = np.count_nonzero(parts, axis=1), entropy(parts)
+    saved = whole.sum() * entropies[0] - remaining[cut]
+    cost = np.log2((whole.sum() - 1) * (3 ** classes[0] - 2)) - (classes * entropies) @ [1, -1, -1]
+    return cut + 1 if saved > cost else 0
+
+
+def entropy(tallies: NDArray) -> NDArray:
+    shares = tallies / tallies.sum(axis=1, keepdims=True)
+    return -(shares * np.log2(np.where(shares > 0, shares, 1))).sum(axis=1)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Literal, Self
 
-from corpus.errors import InputError
+from common.errors import InputError
 from extraction.text.languages import LANGUAGES
 
 

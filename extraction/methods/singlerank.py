@@ -2,14 +2,11 @@
 
 from functools import partial
 
-from extraction.engine.document import Document
-from extraction.graph.pagerank import pagerank
-from extraction.methods.base import Rank
-from extraction.methods.results import Keyphrase
-from extraction.methods.scope import scope_end
-from extraction.methods.scoring import best
+from extraction.graph import pagerank
+from extraction.methods.base import Keyphrase, Rank
+from extraction.methods.baselines import WordGraph, best, scope_end
 from extraction.methods.settings import Settings
-from extraction.methods.word_graph import WordGraph
+from extraction.text.document import ParsedDocument
 
 VERSION = "1"
 WINDOW = 10
@@ -19,7 +16,7 @@ def prepare(settings: Settings, model: bytes | None) -> Rank:
     return partial(rank, settings=settings)
 
 
-def rank(document: Document, settings: Settings) -> list[Keyphrase]:
+def rank(document: ParsedDocument, settings: Settings) -> list[Keyphrase]:
     words = WordGraph.of(document, scope_end(document, settings), WINDOW)
     scores = words.phrase_scores(pagerank(words.graph))
     return best(document, document.candidates, scores, settings)

@@ -1,6 +1,6 @@
 """Every method. A line here puts it in the pages, the API and the command."""
 
-from corpus.errors import InputError
+from common.errors import InputError
 from extraction.methods.base import Method
 from extraction.methods.settings import Settings
 

@@ -8,13 +8,11 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse import csr_array
 from scipy.spatial.distance import squareform
 
-from extraction.engine.document import Document
-from extraction.graph.pagerank import Graph, pagerank
-from extraction.methods.base import Rank
-from extraction.methods.results import Keyphrase
-from extraction.methods.scope import noun_runs, scope_end
-from extraction.methods.scoring import best
+from extraction.graph import Graph, pagerank
+from extraction.methods.base import Keyphrase, Rank
+from extraction.methods.baselines import best, noun_runs, scope_end
 from extraction.methods.settings import Settings
+from extraction.text.document import ParsedDocument
 from extraction.text.tokens import Indexes
 
 VERSION = "1"
@@ -28,7 +26,7 @@ def prepare(settings: Settings, model: bytes | None) -> Rank:
     return partial(rank, settings=settings)
 
 
-def rank(document: Document, settings: Settings) -> list[Keyphrase]:
+def rank(document: ParsedDocument, settings: Settings) -> list[Keyphrase]:
     candidates = document.candidates
     counted = noun_runs(document, scope_end(document, settings))
     counts = candidates.count(counted)

@@ -2,20 +2,19 @@
 
 from collections.abc import Callable, Iterable
 
-from corpus.errors import InputError
-from extraction.engine.document import Document
+from common.errors import InputError
 from extraction.methods.base import DEFAULTS, Gold
 from extraction.methods.settings import Settings
-from extraction.vectors.reader import read_vectors
-from extraction.vectors.word_vectors import WordVectors
+from extraction.text.document import ParsedDocument
+from extraction.vectors.word_vectors import WordVectors, read_vectors
 
 
-def local_vectors(document: Document, settings: Settings = DEFAULTS) -> WordVectors:
+def local_vectors(document: ParsedDocument, settings: Settings = DEFAULTS) -> WordVectors:
     """GloVe trained on this document alone: a unit vector for each of `document.tokens.words`."""
     return _train([document], settings)
 
 
-def fit(documents: Iterable[Document], settings: Settings, gold: Gold | None) -> bytes:
+def fit(documents: Iterable[ParsedDocument], settings: Settings, gold: Gold | None) -> bytes:
     """The vectors of a collection's words. A file is read once, here, and not by every worker."""
     readable = (document for document in documents if document.supported)
     if settings.vectors != "file":
@@ -29,14 +28,16 @@ def fit(documents: Iterable[Document], settings: Settings, gold: Gold | None) ->
     return vectors.to_bytes()
 
 
-def vector_source(settings: Settings, model: bytes | None) -> Callable[[Document], WordVectors]:
+def vector_source(
+    settings: Settings, model: bytes | None
+) -> Callable[[ParsedDocument], WordVectors]:
     if model is None:
         return lambda document: local_vectors(document, settings)
     shared = WordVectors.from_bytes(model)
     return lambda document: shared
 
 
-def _train(documents: Iterable[Document], settings: Settings) -> WordVectors:
+def _train(documents: Iterable[ParsedDocument], settings: Settings) -> WordVectors:
     from extraction.vectors.glove import train_glove  # numba takes half a second to start
 
     texts = (document.tokens.words for document in documents)

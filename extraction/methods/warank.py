@@ -5,15 +5,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from extraction.engine.document import Document
-from extraction.graph.pagerank import Graph, pagerank
+from extraction.graph import Graph, pagerank
 from extraction.methods import vector_sources
-from extraction.methods.base import Rank
-from extraction.methods.results import Keyphrase
-from extraction.methods.scope import scope_end
-from extraction.methods.scoring import best
+from extraction.methods.base import Keyphrase, Rank
+from extraction.methods.baselines import WordGraph, best, scope_end
 from extraction.methods.settings import Settings
-from extraction.methods.word_graph import WordGraph
+from extraction.text.document import ParsedDocument
 from extraction.vectors.word_vectors import WordVectors
 
 VERSION = "1"
@@ -27,7 +24,7 @@ def prepare(settings: Settings, model: bytes | None) -> Rank:
     return lambda document: rank(document, vectors_of(document), settings)
 
 
-def rank(document: Document, vectors: WordVectors, settings: Settings) -> list[Keyphrase]:
+def rank(document: ParsedDocument, vectors: WordVectors, settings: Settings) -> list[Keyphrase]:
     words = WordGraph.of(document, scope_end(document, settings), WINDOW)
     _, firsts, counts = np.unique(words.nodes, return_index=True, return_counts=True)
     points = vectors.lookup([document.tokens.words[place] for place in words.places[firsts]])

@@ -12,13 +12,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus.errors import InputError
+from common.errors import InputError
 from extraction.arrays import pack, unpack
-from extraction.engine.document import Document
-from extraction.engine.hashes import Hashes, look_up
-from extraction.ranker.card import VERSION
-from extraction.ranker.network import Matrix
-from extraction.ranker.scoring import chances_of, score, shipped_model
+from extraction.ranker.scores import Matrix, chances_of, score, shipped_model
+from extraction.ranker.shipped import VERSION
+from extraction.text.document import ParsedDocument
+from extraction.text.keys import Hashes, look_up
 
 # For each phrase: the documents where it was gold, where it was a candidate, where it was both, and
 # how often the shipped ranker expected it to be gold. For each word: the gold phrases with it.
@@ -27,7 +26,7 @@ SMOOTHING = 0.3
 
 
 @dataclass(frozen=True)
-class Evidence:
+class CorrectionInputs:
     """What a correction is worked out from. Each array has a row for each candidate."""
 
     logits: Matrix
@@ -38,7 +37,7 @@ class Evidence:
     """Of the phrase, its first word and its last."""
 
     @classmethod
-    def of(cls, document: Document) -> Self:
+    def of(cls, document: ParsedDocument) -> Self:
         candidates, scored, network = document.candidates, score(document), shipped_model().network
         features = network.standardise(scored.features)
         words = document.tokens.traits["hash"][document.tokens.ids]
@@ -57,7 +56,7 @@ class Memory:
         return self.tallies[look_up(self.hashes, hashes.ravel()).reshape(hashes.shape)]
 
 
-def main_effects(evidence: Evidence, recalled: Matrix) -> Matrix:
+def main_effects(evidence: CorrectionInputs, recalled: Matrix) -> Matrix:
     """The few columns that even a little gold can weigh."""
     gold, seen, hit, expected, _ = recalled[:, 0].T
     known, single = gold > 0, evidence.lengths == 1
@@ -85,18 +84,18 @@ def main_effects(evidence: Evidence, recalled: Matrix) -> Matrix:
 
 
 @dataclass(frozen=True)
-class Correction:
+class RankerCorrection:
     memory: Memory
     weights: Matrix
     """Of the main effects, and then of the shipped features."""
 
-    def chances(self, evidence: Evidence) -> NDArray:
+    def chances(self, evidence: CorrectionInputs) -> NDArray:
         effects = main_effects(evidence, self.memory.recall(evidence.hashes))
         main, rest = np.split(self.weights, [effects.shape[1]])
         return chances_of(evidence.logits + effects @ main + evidence.features @ rest)
 
 
-def marks_of(document: Document) -> list[int]:
+def marks_of(document: ParsedDocument) -> list[int]:
     """A document is known again by its text or, if that was edited, by its id."""
     names = (f"text {document.text}", f"id {document.id}")
     return [int.from_bytes(blake2b(name.encode(), digest_size=8).digest()) for name in names]
@@ -106,14 +105,14 @@ def marks_of(document: Document) -> list[int]:
 class Adapted:
     """No document is ranked by a correction that saw its gold, so no ranking gives that away."""
 
-    corrections: Sequence[Correction]
+    corrections: Sequence[RankerCorrection]
     """One for each fold, learned from the other folds; and last, one learned from all."""
     folds: dict[int, int]
     """From the marks of each document that was learned from to its fold."""
 
-    def chances(self, document: Document) -> NDArray:
+    def chances(self, document: ParsedDocument) -> NDArray:
         fold = next((self.folds[mark] for mark in marks_of(document) if mark in self.folds), -1)
-        return self.corrections[fold].chances(Evidence.of(document))
+        return self.corrections[fold].chances(CorrectionInputs.of(document))
 
     def to_bytes(self) -> bytes:
         arrays = {
@@ -131,7 +130,7 @@ class Adapted:
         if arrays["version"] != VERSION:
             raise InputError("This ranker was learned on top of another version. Learn it again.")
         corrections = [
-            Correction(Memory(arrays[f"hashes{number}"], arrays[f"tallies{number}"]), weights)
+            RankerCorrection(Memory(arrays[f"hashes{number}"], arrays[f"tallies{number}"]), weights)
             for number, weights in enumerate(arrays["weights"])
         ]
         return cls(corrections, dict(arrays["folds"].tolist()))

@@ -6,11 +6,10 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from extraction.engine.document import Document
+from extraction.text.document import ParsedDocument
 from extraction.text.languages import stop_words
 from extraction.text.stemmers import root
-from extraction.text.tokens import Flags
-from extraction.text.vocabulary import Shape
+from extraction.text.tokens import Flags, Shape
 
 # Of two phrases, one inside the other, only the better is kept if the shorter has less than this
 # share of its occurrences to itself.
@@ -46,7 +45,7 @@ def distinct(
         seen |= guises
 
 
-def select(document: Document, scores: NDArray) -> Iterator[int]:
+def select(document: ParsedDocument, scores: NDArray) -> Iterator[int]:
     """Candidates, best first, without variants and fragments of better ones."""
     candidates = document.candidates
     ranked = np.argsort(-scores, kind="stable")
@@ -57,7 +56,7 @@ def select(document: Document, scores: NDArray) -> Iterator[int]:
             yield order[place]
 
 
-def _is_fragment(document: Document, chances: NDArray) -> Flags:
+def _is_fragment(document: ParsedDocument, chances: NDArray) -> Flags:
     """Bare modifiers, and pieces of longer phrases. A name or an acronym can always stand alone."""
     candidates = document.candidates
     lasts, counts = candidates.stops - 1, candidates.counts
@@ -74,7 +73,7 @@ def _is_fragment(document: Document, chances: NDArray) -> Flags:
 class _Overlaps:
     """Remembers which of the chosen phrases cover each token."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: ParsedDocument) -> None:
         self.candidates = document.candidates
         self.chosen_at: dict[int, list[int]] = {}
 

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from extraction.text.gaps import SENTENCE_END, Gap, is_abbreviation
 from extraction.text.keys import phrase_key
 from extraction.text.tokens import Span, Tokens, tokenise
+from extraction.text.words import SENTENCE_END, Gap, is_abbreviation
 
 _LAST_WORD = re.compile(r"[\w.]{1,12}$")
 _SPACE = re.compile(r"\s")

@@ -12,7 +12,7 @@ from functools import cache
 from itertools import chain, groupby
 from operator import itemgetter
 
-from corpus.people.names.spelling import fold as without_accents
+from common.letters import fold as without_accents
 from extraction.text.keys import word_key
 from extraction.text.languages import LANGUAGES, stop_words
 from extraction.text.words import LONGEST_WORD, fold, mend, word_pattern

@@ -1,21 +1,25 @@
-"""A collection's documents with their keyphrases, and one document by every method."""
+"""A collection's documents with their keyphrases; one by every method, and correcting it."""
 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.urls import reverse
 from django_htmx.http import replace_url
 
+from common.forms import posted, refusals_on
+from common.pages import confirm_deletion, paged_matches, query_of, render_page
 from corpus.access import access_of, blinded_documents, fetch, is_blinded
-from corpus.documents import commonest_tags
+from corpus.documents import commonest_tags, delete_document, edit_document
 from corpus.models import Collection, Document, Role
-from corpus.views.pages import paged_matches, query_of, render_page
+from extraction.forms import DocumentForm
 from extraction.models import Result
-from extraction.runs.refresh import extraction_job
+from extraction.refresh import extraction_job
 from extraction.search import search_documents
 
 
@@ -101,3 +105,21 @@ def document_methods(request: HttpRequest, pk: int) -> HttpResponse:
         "agreed": {key for key, count in votes.items() if count > 1},
     }
     return render(request, "extraction/document_methods.html", context)
+
+
+def edit(request: HttpRequest, pk: int) -> HttpResponse:
+    document = fetch(request, Document, pk, Role.CURATOR)
+    blinded = is_blinded(request.user, document)
+    form = posted(DocumentForm, request, document=document, blinded=blinded)
+    if form.is_valid():
+        with refusals_on(form):
+            edit_document(pk, form.changes())
+            messages.success(request, "Saved. Importing this document again keeps your changes.")
+            return redirect(document)
+    return render(request, "extraction/document_edit.html", {"document": document, "form": form})
+
+
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    document = fetch(request, Document, pk, Role.CURATOR)
+    then = reverse("documents", args=[document.collection_id])
+    return confirm_deletion(request, document, then, lambda: delete_document(document))

@@ -1,12 +1,12 @@
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 
+from common.pages import paged, paged_matches, query_of, render_page
+from common.search import containing
 from corpus.access import blinded_documents, fetch
 from corpus.models import Collection, Document, Role
-from corpus.search import containing
-from corpus.views.pages import paged, paged_matches, query_of, render_page
 from extraction.models import Phrase, PhraseUse
-from extraction.runs.refresh import extraction_job
+from extraction.refresh import extraction_job
 from extraction.text.keys import phrase_key
 from extraction.text.languages import LANGUAGES
 from extraction.views.documents import with_default_results

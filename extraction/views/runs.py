@@ -1,7 +1,3 @@
-from dataclasses import fields
-from typing import Any
-
-from django import forms
 from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
@@ -9,38 +5,16 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from common.forms import posted, refusals_on
+from common.pages import confirm_deletion, paged, query_of, render_page
+from common.search import containing
 from corpus.access import fetch, signed_in
 from corpus.models import Collection, Role
-from corpus.search import containing
-from corpus.views.forms import posted, refusals_on
-from corpus.views.pages import confirm_deletion, paged, query_of, render_page
+from extraction.forms import RunForm
 from extraction.methods import METHODS, Settings, get_method
-from extraction.methods.base import COMMON_OPTIONS
 from extraction.models import Run
-from extraction.runs.starting import delete_run, make_default, start_run
+from extraction.runs import delete_run, make_default, start_run
 from extraction.views.documents import visible_results
-
-
-class RunForm(forms.Form):
-    """A field for each setting that the method reads."""
-
-    def __init__(self, method: str, **options: Any) -> None:
-        super().__init__(**options)
-        # Stop phrases belong to the collection.
-        wanted = {*COMMON_OPTIONS, *get_method(method).options} - {"stop_phrases"}
-        for option in (option for option in fields(Settings) if option.name in wanted):
-            about = option.metadata
-            common = {"label": about["label"], "help_text": about["help"], "required": False}
-            field: forms.Field
-            if option.name == "vectors_file":
-                field = forms.FileField(**common)
-            elif about["choices"]:
-                field = forms.ChoiceField(
-                    choices=about["choices"], initial=option.default, **common
-                )
-            else:
-                field = forms.CharField(initial=option.default, **common)
-            self.fields[option.name] = field
 
 
 def runs(request: HttpRequest, pk: int) -> HttpResponse:

@@ -1,4 +1,7 @@
-"""The Deep Belief Network: two RBMs pre-trained greedily, then fine-tuned as one classifier."""
+"""The Deep Belief Network: two RBMs pre-trained greedily, then fine-tuned as one classifier.
+
+Each Restricted Boltzmann Machine is trained by contrastive divergence (Hinton 2010).
+"""
 
 import math
 from collections.abc import Callable
@@ -10,9 +13,83 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, linear
 from torch.optim.adam import adam
 
-from groups.hierarchy.network import Network
-from groups.hierarchy.rbm import BATCH, RBM, shuffled_batches
-from groups.hierarchy.report import Epoch, Examples
+from groups.hierarchy.model import BeliefNetwork, Epoch, Examples
+
+BATCH = 64
+MOMENTUM = 0.8
+RBM_WEIGHT_DECAY = 2e-4
+INITIAL_SPREAD = 0.01
+
+
+@dataclass
+class RBM:
+    """Hidden units are binary. Visible ones are binary too, or Gaussian with unit variance."""
+
+    weights: Tensor
+    """One row a hidden unit, one column a visible unit."""
+    visible_bias: Tensor
+    hidden_bias: Tensor
+    gaussian: bool
+    random: torch.Generator
+
+    @classmethod
+    def untrained(cls, visible: int, hidden: int, gaussian: bool, random: torch.Generator) -> "RBM":
+        device = random.device
+        weights = INITIAL_SPREAD * torch.randn(hidden, visible, generator=random, device=device)
+        return cls(weights, weights.new_zeros(visible), weights.new_zeros(hidden), gaussian, random)
+
+    @property
+    def parameters(self) -> tuple[Tensor, Tensor, Tensor]:
+        return self.weights, self.visible_bias, self.hidden_bias
+
+    def hidden_means(self, visible: Tensor) -> Tensor:
+        return torch.sigmoid(visible @ self.weights.T + self.hidden_bias)
+
+    def visible_means(self, hidden: Tensor) -> Tensor:
+        drive = hidden @ self.weights + self.visible_bias
+        return drive if self.gaussian else torch.sigmoid(drive)
+
+    def gibbs_step(self, visible: Tensor) -> Tensor:
+        hidden = torch.bernoulli(self.hidden_means(visible), generator=self.random)
+        means = self.visible_means(hidden)
+        if self.gaussian:
+            return torch.normal(means, 1.0, generator=self.random)
+        return torch.bernoulli(means, generator=self.random)
+
+    def gradients(self, visible: Tensor, steps: int = 1) -> tuple[Tensor, Tensor, Tensor]:
+        """An estimate of the mean log-likelihood's gradient, unbiased as `steps` grows."""
+        sampled = visible
+        for _ in range(steps):
+            sampled = self.gibbs_step(sampled)
+        hidden, sampled_hidden = self.hidden_means(visible), self.hidden_means(sampled)
+        return (
+            (hidden.T @ visible - sampled_hidden.T @ sampled) / len(visible),
+            (visible - sampled).mean(0),
+            (hidden - sampled_hidden).mean(0),
+        )
+
+    def reconstruction_error(self, visible: Tensor) -> float:
+        return float((self.visible_means(self.hidden_means(visible)) - visible).square().mean())
+
+    def fit(self, visible: Tensor, epochs: int, rate: float) -> list[float]:
+        """Train by CD-1 with momentum. Returns the reconstruction error after each epoch."""
+        velocities = [torch.zeros_like(parameter) for parameter in self.parameters]
+        errors = []
+        for _ in range(epochs):
+            for rows in shuffled_batches(len(visible), self.random):
+                steps = zip(self.parameters, velocities, self.gradients(visible[rows]), strict=True)
+                for parameter, velocity, gradient in steps:
+                    velocity.mul_(MOMENTUM).add_(
+                        gradient - RBM_WEIGHT_DECAY * parameter, alpha=rate
+                    )
+                    parameter.add_(velocity)
+            errors.append(self.reconstruction_error(visible))
+        return errors
+
+
+def shuffled_batches(rows: int, random: torch.Generator) -> tuple[Tensor, ...]:
+    return torch.randperm(rows, generator=random, device=random.device).split(BATCH)
+
 
 HIDDEN_UNITS = (128, 32)
 # Gaussian visible units are unbounded, and diverge at the rate that suits binary ones.
@@ -33,7 +110,7 @@ Layer = tuple[Tensor, Tensor]
 
 @dataclass(frozen=True)
 class Training:
-    network: Network
+    network: BeliefNetwork
     reconstruction_errors: list[list[float]]
     curve: list[Epoch]
 
@@ -120,14 +197,14 @@ def measure(layers: list[Layer], inputs: Tensor, labels: Tensor) -> tuple[float,
     return float(binary_cross_entropy_with_logits(odds, labels)), float(correct.float().mean())
 
 
-def as_network(layers: list[Layer], mean: np.ndarray, spread: np.ndarray) -> Network:
+def as_network(layers: list[Layer], mean: np.ndarray, spread: np.ndarray) -> BeliefNetwork:
     """Standardising is folded into the first layer, so the network takes plain vectors."""
     first, second, output = (
         (np.ascontiguousarray(weights.detach().cpu().numpy().T), bias.detach().cpu().numpy())
         for weights, bias in layers
     )
     weights = first[0] / spread[:, None]
-    return Network(weights, first[1] - mean @ weights, *second, output[0][:, 0], output[1])
+    return BeliefNetwork(weights, first[1] - mean @ weights, *second, output[0][:, 0], output[1])
 
 
 def area_under_curve(scores: np.ndarray, is_child: np.ndarray) -> float:

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 from rdflib import SKOS, Graph, Literal
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers.source import Source
 from groups.hierarchy.taxonomy import Taxonomy
 

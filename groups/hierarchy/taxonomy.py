@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
-from corpus.errors import InputError
+from common.errors import InputError
 
 MOST_LINKS = 200_000
 MOST_LEVELS = 100

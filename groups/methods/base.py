@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from groups.engine.member import Member
-from groups.engine.peers import Peers
-from groups.engine.statistics import Statistics
-from groups.hierarchy.model import HierarchyModel
+from groups.hierarchy.model import HierarchyModel, PhraseSpace
 from groups.methods.contrast_model import ContrastModel, shipped_model
+from groups.peers.counts import CollectionStatistics, Peers
+from groups.peers.member import Member
 
 # A phrase that a larger share of the peers use is shared with them, and sets nobody apart.
 RARE_SHARE = 0.25
@@ -25,7 +25,7 @@ PASSING_RATIO = 5
 class Background:
     """What is known of the whole collection, whatever the group."""
 
-    statistics: Statistics
+    statistics: CollectionStatistics
     hierarchy: HierarchyModel | None = None
     contrast: ContrastModel | None = None
 
@@ -86,3 +86,15 @@ def score_leading(
         found.append(np.full(len(candidates), -np.inf))
         found[-1][: len(candidates.leading)] = [scores[key] for key in candidates.leading]
     return found
+
+
+_latest: WeakKeyDictionary[Peers, tuple[int, PhraseSpace]] = WeakKeyDictionary()
+
+
+def space_of(peers: Peers, background: Background, seed: int) -> PhraseSpace:
+    assert background.hierarchy is not None
+    latest_seed, space = _latest.get(peers, (None, None))
+    if space is None or latest_seed != seed or space.model is not background.hierarchy:
+        space = PhraseSpace(peers.pool, background.hierarchy, seed)
+        _latest[peers] = seed, space
+    return space

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from groups.engine.peers import Peers
-from groups.engine.statistics import Statistics
 from groups.methods.base import Background, Standing
-from groups.methods.settings import GroupSettings
+from groups.methods.table import GroupSettings
+from groups.peers.counts import CollectionStatistics, Peers
 
 VERSION = "1"
 # One peer of two says little, so it counts as one of this many.
@@ -33,7 +32,7 @@ def score(
     return [scores_of(standing, background.statistics) for standing in standings]
 
 
-def scores_of(standing: Standing, statistics: Statistics) -> np.ndarray:
+def scores_of(standing: Standing, statistics: CollectionStatistics) -> np.ndarray:
     rarity = 1 - standing.peers_using / max(FEWEST_PEERS_ASSUMED, standing.peer_count)
     scores = standing.is_rare * standing.centrality * rarity
     # Among courses on other things "marketing" says enough, and "digital marketing" gives way.
@@ -42,7 +41,7 @@ def scores_of(standing: Standing, statistics: Statistics) -> np.ndarray:
     return np.where(scores > 0, scores, -np.inf)
 
 
-def narrowed_fields(standing: Standing, statistics: Statistics) -> np.ndarray:
+def narrowed_fields(standing: Standing, statistics: CollectionStatistics) -> np.ndarray:
     """Two arrays: candidates, and the field in each that would set the member apart as well."""
     candidates, centrality = standing.member.candidates, standing.centrality
     hashes, keys = candidates.hashes, candidates.keys

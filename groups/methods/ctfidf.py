@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from groups.engine.peers import Peers
 from groups.methods.base import Background, Standing
-from groups.methods.settings import GroupSettings
+from groups.methods.table import GroupSettings
+from groups.peers.counts import Peers
 
 VERSION = "1"
 

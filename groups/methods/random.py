@@ -5,9 +5,9 @@ from zlib import crc32
 
 import numpy as np
 
-from groups.engine.peers import Peers
 from groups.methods.base import Background, Standing
-from groups.methods.settings import GroupSettings
+from groups.methods.table import GroupSettings
+from groups.peers.counts import Peers
 
 VERSION = "1"
 

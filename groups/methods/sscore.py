@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from groups.engine.peers import Peers
-from groups.methods.base import Background, Standing, score_leading
-from groups.methods.settings import GroupSettings
-from groups.methods.spaces import space_of
+from groups.methods.base import Background, Standing, score_leading, space_of
+from groups.methods.table import GroupSettings
+from groups.peers.counts import Peers
 
 VERSION = "1"
 

@@ -1,22 +1,75 @@
-"""A BERT sentence encoder run on numpy, so that a web process can use it without loading torch."""
+"""The sentence encoder: a BERT model from a hub, by name, or from a folder of the user's.
+
+It runs on numpy, so that a web process can use it without loading torch.
+"""
 
 import hashlib
 import json
 import math
-from collections.abc import Mapping
+import os
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import SafetensorError
-from safetensors.numpy import load_file
-from tokenizers import Tokenizer
 
-from corpus.errors import InputError
+from common.errors import InputError
+from common.packing import pack, unpack
 from extraction.vectors.word_vectors import unit
-from groups.engine.packing import pack, unpack
-from groups.search.fetching import FILES
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
+
+DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+OFF = "off"
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
+MEGABYTE = 10**6
+STEP = 5 * MEGABYTE
+Progress = Callable[[int, int], object]
+
+
+def encoder_name() -> str:
+    return os.environ.get("KPSITE_ENCODER") or DEFAULT_ENCODER
+
+
+def fetch_encoder(name: str, progress: Progress) -> Path:
+    """The folder with the model's files. `progress` hears the megabytes done and to do."""
+    if (folder := Path(name).expanduser()).is_dir():
+        return folder
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.utils import httpx
+
+    with suppress(OSError, ValueError):
+        cached = [hf_hub_download(name, file, local_files_only=True) for file in FILES]
+        return Path(cached[0]).parent
+    try:
+        fetched = [hf_hub_download(name, file, tqdm_class=_meter(progress)) for file in FILES]
+    except (OSError, ValueError, httpx.HTTPError) as error:
+        cause = str(error).strip().partition("\n")[0][:200]
+        raise InputError(f"The sentence encoder {name} could not be fetched: {cause}") from None
+    return Path(fetched[0]).parent
+
+
+def _meter(progress: Progress) -> Any:
+    from tqdm import tqdm
+
+    class Meter(tqdm):
+        n: float
+
+        def __init__(
+            self, *_: object, total: int | None = None, initial: int = 0, **__: object
+        ) -> None:
+            super().__init__(total=total, initial=initial, disable=True)
+
+        def update(self, n: float | None = 1) -> None:
+            before, self.n = self.n, self.n + (n or 0)
+            if self.total and self.n // STEP > before // STEP:
+                progress(int(self.n) // MEGABYTE, int(self.total) // MEGABYTE)
+
+    return Meter
+
 
 Matrix = NDArray[np.float32]
 # The length that all-MiniLM-L6-v2 is published with. The rest of a text is not read.
@@ -27,6 +80,9 @@ WORDS = "embeddings.word_embeddings.weight"
 
 def pack_encoder(folder: Path) -> bytes:
     """A model's folder as one string of bytes, at half precision."""
+    from safetensors import SafetensorError
+    from safetensors.numpy import load_file
+
     config_file, tokenizer_file, weights_file = (folder / name for name in FILES)
     try:
         config = json.loads(config_file.read_bytes())
@@ -47,7 +103,7 @@ def version_of(packed: bytes) -> str:
 
 class Encoder:
     def __init__(
-        self, config: Mapping[str, Any], tokenizer: Tokenizer, weights: Mapping[str, NDArray]
+        self, config: Mapping[str, Any], tokenizer: "Tokenizer", weights: Mapping[str, NDArray]
     ) -> None:
         self.config, self.tokenizer, self.weights = config, tokenizer, weights
         tokenizer.no_padding()
@@ -55,6 +111,8 @@ class Encoder:
 
     @classmethod
     def from_bytes(cls, packed: bytes | memoryview) -> Self:
+        from tokenizers import Tokenizer
+
         header, arrays = unpack(packed)
         # Half of the model is its table of words, of which a text needs only a few rows.
         weights = {

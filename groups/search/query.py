@@ -1,18 +1,48 @@
-"""A typed phrase, an abstract or a funding call, as terms to match and phrases to show."""
+"""A typed phrase, an abstract or a funding call, as terms to match and phrases to show.
+
+A text's terms, in a query as in the index, are its content words and their pairs, by phrase
+key.
+"""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers.record import Record
-from extraction.engine.document import Document
+from extraction.text.document import ParsedDocument
 from extraction.text.keys import phrase_key
-from extraction.text.tokens import tokenise
-from groups.search.terms import hashed, terms_by_token, terms_in
+from extraction.text.tokens import Tokens, tokenise
+
+Terms = NDArray[np.uint32]
+
+
+def terms_by_token(tokens: Tokens) -> Iterator[tuple[int, str]]:
+    """A pair is two words with neither punctuation nor a stop word between them."""
+    previous = ""
+    flags = zip(tokens.is_stop.tolist(), tokens.joined.tolist(), strict=True)
+    for token, (key, (is_stop, is_joined)) in enumerate(zip(tokens.word_keys, flags, strict=True)):
+        if is_stop or not is_joined:
+            previous = ""
+        for word in () if is_stop else key.split():
+            yield token, word
+            if previous:
+                yield token, f"{previous} {word}"
+            previous = word
+
+
+def terms_in(text: str) -> list[str]:
+    """Always by English keys: a typed phrase is too short to show its language."""
+    return [term for _, term in terms_by_token(tokenise(text))]
+
+
+def hashed(terms: Iterable[str]) -> Terms:
+    return np.fromiter((crc32(term.encode(errors="replace")) for term in terms), np.uint32)
+
 
 LONGEST_QUERY = 100_000
 # Up to this many words, the text is itself a phrase.
@@ -30,7 +60,7 @@ def check_length(text: str) -> None:
         raise InputError(f"A search can have {LONGEST_QUERY:,} characters at most.")
 
 
-class Query:
+class ExpertQuery:
     def __init__(self, text: str) -> None:
         check_length(text)
         self.text, self.tokens = text, tokenise(text)
@@ -46,7 +76,7 @@ class Query:
     def phrases(self) -> dict[str, list[int]]:
         """The text's noun phrases, each with the places of its terms."""
         language = "en" if len(self.tokens) < FEWEST_TO_SHOW_LANGUAGE else ""
-        candidates = Document(Record(abstract=self.text), language).candidates
+        candidates = ParsedDocument(Record(abstract=self.text), language).candidates
         commonest = np.argsort(-candidates.counts, kind="stable")[:MOST_PHRASES]
         phrases = [candidates.phrase(each) for each in commonest.tolist()]
         if (words := len(self.tokens)) <= SHORT:
@@ -71,7 +101,7 @@ class Query:
         key = phrase_key(phrase)
         return (len(key) + 2) / len(self._keys) if key and f" {key} " in self._keys else 0
 
-    def without(self, phrases: Iterable[str]) -> "Query | None":
+    def without(self, phrases: Iterable[str]) -> "ExpertQuery | None":
         """The rest of the text, if any word of substance is left."""
         words = [(token, w) for token, key in enumerate(self.tokens.word_keys) for w in key.split()]
         spelt, letters = [word for _, word in words], list(self.text)
@@ -82,7 +112,7 @@ class Query:
                 )
                 letters[start:end] = ",".ljust(end - start)
         rest = "".join(letters)
-        return Query(rest) if terms_in(rest) else None
+        return ExpertQuery(rest) if terms_in(rest) else None
 
     def passage(self, weights: NDArray[np.float64]) -> str:
         """What to encode: of a long text, the sentences with most of the papers' own word pairs."""

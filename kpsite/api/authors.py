@@ -6,13 +6,13 @@ from typing import Any, Literal
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema, Status
 
+from common.errors import InputError
 from corpus.access import fetch, signed_in
-from corpus.errors import InputError
 from corpus.models import Collection, Person, PersonChange, Role
 from corpus.people import decisions
-from corpus.people.privacy import covered_pairs
 from corpus.people.suggestions import open_suggestions
-from kpsite.api.common import Id, Input, Page, Paging, page_of
+from corpus.people.visibility import covered_pairs
+from kpsite.api.conventions import Id, Input, Page, Paging, page_of
 from kpsite.api.profiles import PersonOut
 
 router = Router(tags=["Authors"])

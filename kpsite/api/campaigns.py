@@ -4,15 +4,15 @@ from typing import Any
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema, Status
 
-from annotation.agreement import agreement_in
 from annotation.campaigns import create_campaign, set_open
 from annotation.claims import offer_again
+from annotation.forms import DocumentCampaignForm, MemberCampaignForm, NewCampaignForm
 from annotation.models import Campaign, ItemKind, MergeRule
-from annotation.views.forms import DocumentCampaignForm, MemberCampaignForm, NewCampaignForm
+from annotation.opinions import agreement_in
+from common.errors import InputError
 from corpus.access import fetch, signed_in
-from corpus.errors import InputError
 from corpus.models import Collection, Role, User
-from kpsite.api.common import Id, Input, Page, Paging, page_of
+from kpsite.api.conventions import Id, Input, Page, Paging, page_of
 from kpsite.api.errors import cleaned
 
 router = Router(tags=["Campaigns"])

@@ -6,13 +6,13 @@ from django.forms import model_to_dict
 from django.http import HttpRequest
 from ninja import Query, Router, Schema, Status
 
+from common.search import containing
 from corpus import events
 from corpus.access import access_of, collections_of, fetch, signed_in
-from corpus.members import create_collection
+from corpus.forms import SettingsForm
 from corpus.models import Collection, Role, User
-from corpus.search import containing
-from corpus.views.collections import SettingsForm
-from kpsite.api.common import Input, Page, Paging, delete_if_confirmed, page_of
+from corpus.team import create_collection
+from kpsite.api.conventions import Input, Page, Paging, delete_if_confirmed, page_of
 from kpsite.api.errors import cleaned
 
 router = Router(tags=["Collections"])

@@ -5,18 +5,15 @@ from typing import Any
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
 
+from common.downloads import TableFormat, rows_download
 from corpus.access import fetch
 from corpus.models import Collection, Role
-from corpus.views.downloads import TableFormat, rows_download
-from groups.compare.choices import MOST_COLUMNS, Choices
-from groups.compare.fit import fit_of
-from groups.compare.gaps import gaps_between
-from groups.compare.shifts import Comparison, Shift
-from groups.compare.views import compared
+from groups.comparisons import Comparison, Shift, fit_of, gaps_between
+from groups.evidence import why_not
+from groups.members import Scope
 from groups.models import Kind
-from groups.store.answers import why_not
-from groups.store.scope import Scope
-from kpsite.api.common import Id
+from groups.views.comparisons import MOST_COLUMNS, ComparisonChoices, compared
+from kpsite.api.conventions import Id
 from kpsite.api.rankings import EvidencedPhrase, RankingChoices, SourceOut
 
 router = Router(tags=["Comparisons"])
@@ -100,10 +97,10 @@ class AnswerOut(Schema):
 
 def chosen(
     request: HttpRequest, collection_id: int, kind: str, member_id: int | None, groups: list[Any]
-) -> Choices:
+) -> ComparisonChoices:
     fetch(request, Collection, collection_id, Role.PUBLIC)
     scope = Scope.of(request, kind)
-    return Choices(scope, member_id and scope.member(member_id), list(map(str, groups)))
+    return ComparisonChoices(scope, member_id and scope.member(member_id), list(map(str, groups)))
 
 
 @router.get("/collections/{collection_id}/comparisons/across", response=AcrossOut)

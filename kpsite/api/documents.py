@@ -4,16 +4,16 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema, Status
 
-from annotation.reviews import ranked_result
+from annotation.judgements import ranked_result
 from corpus.access import fetch, is_blinded, signed_in
 from corpus.documents import delete_document, edit_document
-from corpus.importing.storing import store_record
+from corpus.imports.intake import store_record
 from corpus.models import Collection, Document, Role
 from corpus.readers.columns import Row
 from corpus.readers.rows import to_record
+from extraction.forms import DocumentForm
 from extraction.search import search_documents
-from extraction.views.editing import DocumentForm
-from kpsite.api.common import Input, Page, Paging, delete_if_confirmed, page_of
+from kpsite.api.conventions import Input, Page, Paging, delete_if_confirmed, page_of
 from kpsite.api.errors import cleaned
 from kpsite.api.runs import ResultOut
 

@@ -10,10 +10,10 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja import NinjaAPI, Schema
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
+from common.errors import InputError
 from corpus.access import LoginNeeded
-from corpus.errors import InputError
-from groups.experts.views import TooManySearches
-from groups.store.artefacts import NotReady
+from groups.knowledge import NotReady
+from groups.views.experts import TooManySearches
 
 CODES = {
     400: "bad_input",

@@ -5,12 +5,11 @@ from ninja import Field, Query, Router, Schema
 
 from corpus.access import fetch
 from corpus.models import Collection, Role
-from groups.experts.allowance import may_search
-from groups.experts.searching import FoundPaper, find_experts
-from groups.experts.views import LONGEST_NAMES, TooManySearches
+from groups.experts import FoundPaper, find_experts, may_search
+from groups.members import Scope
 from groups.models import Kind
-from groups.store.scope import Scope
-from kpsite.api.common import Id, Input, Page, Paging, page_of
+from groups.views.experts import LONGEST_NAMES, TooManySearches
+from kpsite.api.conventions import Id, Input, Page, Paging, page_of
 from kpsite.api.profiles import PersonOut
 
 router = Router(tags=["Experts"])

@@ -5,17 +5,17 @@ from typing import Any, Literal
 from django.http import HttpRequest
 from ninja import File, Router, Status, UploadedFile
 
+from common.downloads import TableFormat
 from corpus.access import fetch, signed_in
 from corpus.models import Collection, Role
-from corpus.views.downloads import TableFormat
-from kpsite.api.common import GIVES_A_FILE
+from kpsite.api.conventions import GIVES_A_FILE
 from kpsite.api.jobs import JobOut
-from kpsite.archive.uploading import start_restoring
-from kpsite.archive.views import export_archive
+from kpsite.archive.restore import start_restoring
 from kpsite.exports.documents import export_documents
 from kpsite.exports.gold import export_gold
 from kpsite.exports.keyphrases import export_keyphrases
 from kpsite.exports.profiles import export_profiles
+from kpsite.views.archives import export_archive
 
 router = Router(tags=["Exports"])
 

@@ -14,8 +14,8 @@ from corpus.readers.keywords import move_keyword_line
 from corpus.readers.record import Record
 from extraction.methods import DEFAULT_METHOD, METHODS, Result, Settings, get_method
 from extraction.models import Run
-from extraction.runs.recipes import extractor_of
-from kpsite.api.common import Input
+from extraction.recipes import extractor_of
+from kpsite.api.conventions import Input
 
 router = Router(tags=["Extraction"])
 

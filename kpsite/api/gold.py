@@ -3,17 +3,15 @@ from typing import Any
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema, Status
 
-from annotation.adjudication import rule_on
-from annotation.blinding import visible_items
-from annotation.disputes import disputes_in
-from annotation.freezing import freeze
-from annotation.gold import gold_sources
+from annotation.blindness import visible_items
+from annotation.disputes import disputes_in, rule_on
+from annotation.forms import FreezeForm
+from annotation.gold import freeze, gold_sources
 from annotation.models import Campaign
 from annotation.opinions import opinions_in_order
-from annotation.views.forms import FreezeForm
 from corpus.access import access_of, fetch, signed_in
 from corpus.models import Collection, Role
-from kpsite.api.common import NO_CONTENT, Input, Page, Paging, page_of
+from kpsite.api.conventions import NO_CONTENT, Input, Page, Paging, page_of
 from kpsite.api.errors import cleaned
 from kpsite.exports.gold import readable_gold
 

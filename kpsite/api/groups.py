@@ -6,21 +6,19 @@ from django.db import transaction
 from django.http import HttpRequest
 from ninja import Field, File, Form, Query, Router, Schema, Status, UploadedFile
 
+from common.errors import InputError
+from common.search import containing
 from corpus.access import access_of, fetch, signed_in
-from corpus.errors import InputError
-from corpus.importing.uploads import as_sources
+from corpus.imports.uploads import as_sources
 from corpus.models import Collection, Role
-from corpus.search import containing
-from groups.manage import changes, ways
-from groups.manage.clusters import start_clustering
-from groups.manage.tables import groups_from_table
+from groups import changes, origins
+from groups.members import Scope, members_matching, visible_groups
 from groups.models import Group, Kind, Origin
-from groups.store.finding import members_matching
-from groups.store.listings import rankings_among
-from groups.store.peer_sets import NEAREST_PEERS, group_peers
-from groups.store.scope import Scope, visible_groups
-from groups.store.themes import uniting
-from kpsite.api.common import Id, Input, Page, Paging, delete_if_confirmed, page_of
+from groups.origins import groups_from_table, start_clustering
+from groups.overviews import uniting
+from groups.peer_sets import NEAREST_PEERS, group_peers
+from groups.rankings import rankings_among
+from kpsite.api.conventions import Id, Input, Page, Paging, delete_if_confirmed, page_of
 from kpsite.api.jobs import JobOut
 from kpsite.api.rankings import MemberOut, RankingChoices
 
@@ -90,11 +88,11 @@ def add_group(request: HttpRequest, collection_id: int, body: GroupIn) -> Any:
     if sum(map(bool, (body.members, body.tag, body.search, body.nearest_to))) > 1:
         raise InputError("Give only one of members, tag, search and nearest_to.")
     if body.tag:
-        group = ways.group_from_tag(*start, body.tag, user=user)
+        group = origins.group_from_tag(*start, body.tag, user=user)
     elif body.search:
-        group = ways.group_from_search(*start, body.search, user=user)
+        group = origins.group_from_search(*start, body.search, user=user)
     elif body.nearest_to:
-        group = ways.group_from_nearest(*start, body.nearest_to, body.count, user=user)
+        group = origins.group_from_nearest(*start, body.nearest_to, body.count, user=user)
     else:
         group = changes.create_group(*start, body.members, user=user)
     return Status(201, group)

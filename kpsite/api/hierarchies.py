@@ -5,8 +5,9 @@ from ninja import Field, File, Form, Router, Schema, Status, UploadedFile
 
 from corpus.access import fetch, signed_in
 from corpus.models import Collection, Role
-from groups.manage.hierarchy import InputsForm, inputs_of, retrain
-from groups.store.background import Knowledge
+from groups.forms import HierarchyForm
+from groups.knowledge import Knowledge
+from groups.views.hierarchy import inputs_of, retrain
 from kpsite.api.errors import cleaned
 from kpsite.api.jobs import JobOut
 
@@ -51,5 +52,5 @@ def learn_hierarchy(
     inputs = inputs_of(fetch(request, Collection, collection_id, Role.MANAGER))
     files = {"topics": topics, "vectors": vectors}
     sent = {"seed": inputs.seed} | body.dict(exclude_none=True)
-    retrain(inputs, cleaned(InputsForm(inputs, data=sent, files=files)), signed_in(request))
+    retrain(inputs, cleaned(HierarchyForm(inputs, data=sent, files=files)), signed_in(request))
     return Status(202, get_hierarchy(request, collection_id))

@@ -5,13 +5,13 @@ from django.http import HttpRequest
 from ninja import Field, File, Query, Router, Schema, Status, UploadedFile
 
 from corpus.access import fetch, signed_in
-from corpus.importing import attaching, conflicts, stages
-from corpus.importing.preview import as_seen_by
-from corpus.importing.uploads import as_sources
+from corpus.imports import attachments, intake, stages
+from corpus.imports.preview import as_seen_by
+from corpus.imports.uploads import as_sources
 from corpus.models import Collection, Document, Import, ImportNote, Outcome, Role, State
 from corpus.readers.choices import LAST_HEADER_ROW
 from corpus.readers.columns import FIELDS
-from kpsite.api.common import NO_CONTENT, Input, Page, Paging, page_of
+from kpsite.api.conventions import NO_CONTENT, Input, Page, Paging, page_of
 from kpsite.api.jobs import JobOut
 
 router = Router(tags=["Imports"])
@@ -29,14 +29,14 @@ class ImportOut(Schema):
     job: JobOut | None
 
 
-class Column(Schema):
+class ColumnOut(Schema):
     name: str
     field: str = Field(description="Empty if the column is left out.")
     example: str
 
 
 class ImportDetail(ImportOut):
-    columns: list[Column]
+    columns: list[ColumnOut]
     preview: dict[str, Any] = Field(
         description="Counts, and the first records, changes and refusals."
     )
@@ -126,9 +126,9 @@ def settle_conflict(request: HttpRequest, note_id: int, body: Settlement) -> Any
     """The held record updates the stored document, or else becomes a document of its own."""
     note = fetch(request, ImportNote, note_id, Role.CURATOR)
     if body.same_document:
-        conflicts.update_stored(note.of_id, note.pk)
+        intake.update_stored(note.of_id, note.pk)
     else:
-        conflicts.add_separately(note.of_id, [note.pk])
+        intake.add_separately(note.of_id, [note.pk])
     return get_import(request, note.of_id)
 
 
@@ -143,5 +143,5 @@ def add_all_conflicts(request: HttpRequest, import_id: int) -> Any:
 def attach_files(request: HttpRequest, document_id: int, files: File[list[UploadedFile]]) -> Any:
     """Their text, such as a syllabus, goes after the document's own."""
     document = fetch(request, Document, document_id, Role.CURATOR)
-    added, refusals = attaching.add_files(document.pk, as_sources(files))
+    added, refusals = attachments.add_files(document.pk, as_sources(files))
     return {"added": added, "refusals": list(map(str, refusals))}

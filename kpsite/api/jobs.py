@@ -8,7 +8,7 @@ from corpus.access import fetch
 from corpus.jobs.control import cancel_job, retry_job
 from corpus.models import Batch, Collection, Job, Role, State
 from corpus.views.jobs import name_failures
-from kpsite.api.common import Page, Paging, page_of
+from kpsite.api.conventions import Page, Paging, page_of
 
 router = Router(tags=["Jobs"])
 

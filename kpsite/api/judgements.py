@@ -7,16 +7,15 @@ from django.db.models import Q
 from django.http import Http404, HttpRequest
 from ninja import Field, Query, Router, Schema
 
-from annotation.blinding import visible_items
+from annotation.blindness import visible_items
 from annotation.claims import next_annotation, show_suggestions
-from annotation.engine.commands import KINDS, Command
-from annotation.judging import own_annotations, record, sheet_of
+from annotation.judgements import own_annotations, record, review_of, sheet_of
+from annotation.labels.sheet import KINDS, SheetCommand
 from annotation.models import Annotation, Campaign, Stage
-from annotation.reviews import review_of
-from annotation.views.annotating import fetch_own
+from annotation.views.workbench import fetch_own
 from corpus.access import access_of, fetch, is_blinded, signed_in
 from corpus.models import Document, Role
-from kpsite.api.common import NO_CONTENT, Input, Page, Paging, page_of
+from kpsite.api.conventions import NO_CONTENT, Input, Page, Paging, page_of
 
 router = Router(tags=["Judgements"])
 
@@ -34,8 +33,8 @@ class ActionIn(Input):
 class ActionsIn(Input):
     actions: list[ActionIn] = Field(min_length=1, max_length=MOST_ACTIONS)
 
-    def commands(self) -> list[Command]:
-        return [Command.from_dict(action.dict(exclude_none=True)) for action in self.actions]
+    def commands(self) -> list[SheetCommand]:
+        return [SheetCommand.from_dict(action.dict(exclude_none=True)) for action in self.actions]
 
 
 class RowOut(Schema):
@@ -75,7 +74,7 @@ class WorkOut(Schema):
     judgements: list[JudgementOut]
 
 
-def shown(annotation: Annotation, commands: list[Command] | None = None) -> dict[str, Any]:
+def shown(annotation: Annotation, commands: list[SheetCommand] | None = None) -> dict[str, Any]:
     refusals = record(annotation, commands) if commands else []
     sheet, item = sheet_of(annotation), annotation.item
     return vars(annotation) | {

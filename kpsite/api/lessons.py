@@ -6,11 +6,9 @@ from ninja import Field, Query, Router, Schema, Status
 
 from corpus.access import fetch, signed_in
 from corpus.models import Collection, Role
-from evaluation.lessons.adoption import adopt, is_in_use, roll_back
-from evaluation.lessons.reading import findings_of
-from evaluation.lessons.starting import start_lesson
+from evaluation.learning import adopt, findings_of, is_in_use, roll_back, start_lesson
 from evaluation.models import Lesson
-from kpsite.api.common import Input, Page, Paging, page_of
+from kpsite.api.conventions import Input, Page, Paging, page_of
 from kpsite.api.jobs import JobOut
 
 router = Router(tags=["Learning"])

@@ -7,15 +7,13 @@ from ninja import Field, Query, Router, Schema
 from corpus.access import fetch, signed_in
 from corpus.models import Collection, Document, Person, Role
 from corpus.people.decisions import disown, opt_out
+from groups.corrections import CHANGES, Corrections, correct
+from groups.members import Scope
 from groups.models import Kind
-from groups.profiles.correcting import CHANGES, correct
-from groups.profiles.corrections import Corrections
-from groups.profiles.directory import people_matching, with_rankings
-from groups.profiles.profile import Profile, similar_people
-from groups.profiles.views import correctable_person, visible_person
-from groups.store.peer_sets import peer_set
-from groups.store.scope import Scope
-from kpsite.api.common import NO_CONTENT, Id, Input, Page, Paging, page_of
+from groups.peer_sets import peer_set
+from groups.profiles import Profile, people_matching, similar_people, with_rankings
+from groups.views.profiles import correctable_person, visible_person
+from kpsite.api.conventions import NO_CONTENT, Id, Input, Page, Paging, page_of
 from kpsite.api.rankings import EvidencedPhrase, RankingChoices, RankingOut
 
 router = Router(tags=["Profiles"])

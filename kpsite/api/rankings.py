@@ -4,11 +4,10 @@ from typing import Any, Literal
 
 from ninja import Field, Schema
 
-from groups.methods.settings import ALPHA_RANGE, SELECTIONS, GroupSettings
-from groups.methods.table import METHODS
-from groups.store.evidence import Source
-from groups.store.ranking import settings_from
-from groups.store.scope import Scope
+from groups.evidence import QuotedDocument
+from groups.members import Scope
+from groups.methods.table import ALPHA_RANGE, METHODS, SELECTIONS, GroupSettings
+from groups.rankings import settings_from
 
 GroupMethodName: Any = Literal[tuple(METHODS)]
 Selection: Any = Literal[SELECTIONS]
@@ -47,7 +46,7 @@ class SourceOut(Schema):
     sentences: list[str]
 
     @staticmethod
-    def resolve_sentences(source: Source) -> list[str]:
+    def resolve_sentences(source: QuotedDocument) -> list[str]:
         return [quote.sentence for quote in source.quotes]
 
 

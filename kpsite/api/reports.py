@@ -5,19 +5,17 @@ from django.http import HttpRequest
 from ninja import Field, File, Form, Query, Router, Schema, Status, UploadedFile
 
 from corpus.access import fetch, signed_in
-from corpus.importing.uploads import as_sources
+from corpus.imports.uploads import as_sources
 from corpus.models import Collection, Role
-from evaluation.gold.sources import source_in, sources_in
+from evaluation.gold import source_in, sources_in
 from evaluation.metrics.matching import DEFAULT_MATCHING, MATCHINGS
 from evaluation.metrics.table import DEFAULT_METRIC, METRICS
 from evaluation.models import Report, ReportItem
-from evaluation.reports.caveats import caveats_of
 from evaluation.reports.contestants import contestants_in
-from evaluation.reports.items import visible_items
-from evaluation.reports.reading import Reading
-from evaluation.reports.starting import start_report
-from evaluation.reports.uploading import save_predictions
-from kpsite.api.common import Input, Page, Paging, delete_if_confirmed, page_of
+from evaluation.reports.job import start_report
+from evaluation.reports.results import ReportResults, caveats_of, visible_items
+from evaluation.reports.uploads import save_predictions
+from kpsite.api.conventions import Input, Page, Paging, delete_if_confirmed, page_of
 from kpsite.api.jobs import JobOut
 
 router = Router(tags=["Reports"])
@@ -26,13 +24,13 @@ Matching: Any = Literal[tuple(MATCHINGS)]
 MetricName: Any = Literal[tuple(METRICS)]
 
 
-class Choice(Schema):
+class ChoiceOut(Schema):
     choice: str
     name: str
 
 
-class GoldChoice(Choice):
-    contestants: list[Choice]
+class GoldChoice(ChoiceOut):
+    contestants: list[ChoiceOut]
 
 
 class ReportIn(Input):
@@ -48,12 +46,12 @@ class ReportOut(Schema):
     id: int
     gold: str
     gold_label: str
-    contestants: list[Choice]
+    contestants: list[ChoiceOut]
     created_at: datetime
     job: JobOut | None
 
 
-class Standing(Schema):
+class StandingOut(Schema):
     name: str
     mean: float
     interval: list[float]
@@ -73,7 +71,7 @@ class ReportDetail(ReportOut):
     verdict: str | None = Field(description="Null until the job has ended.")
     protocol: str
     caveats: list[str] = Field(description="What to know before trusting the numbers.")
-    leaderboard: list[Standing]
+    leaderboard: list[StandingOut]
     tables: list[TableOut]
 
 
@@ -90,7 +88,7 @@ class ReportItemOut(Schema):
         return [dict(zip(item.report.metrics, own, strict=True)) for own in item.scores]
 
 
-class UploadOut(Choice):
+class UploadOut(ChoiceOut):
     unmatched: int = Field(description="How many of the file's ids name nothing here.")
 
 
@@ -134,7 +132,7 @@ def add_report(request: HttpRequest, collection_id: int, body: ReportIn) -> Any:
 def get_report(request: HttpRequest, report_id: int, metric: MetricName = DEFAULT_METRIC) -> Any:
     """`metric` decides the order of the leaderboard."""
     report = fetch(request, Report, report_id, Role.VIEWER)
-    reading = Reading(report, metric)
+    reading = ReportResults(report, metric)
     return vars(report) | {
         "job": report.job,
         "verdict": reading.verdict if report.summary else None,

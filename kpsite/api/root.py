@@ -1,21 +1,49 @@
+"""The API as a whole: its resources, its parser, and knowing a caller by a personal token."""
+
 from functools import cached_property
 from typing import Any
 
+from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest
+from django.utils import timezone
 from ninja import NinjaAPI
 from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 from ninja.parser import Parser
+from ninja.security import HttpBearer
 
+from common.json_text import read_json
+from corpus.access import Visitor
+from corpus.accounts import USE_NOTED_EVERY, token_sent_with
+from corpus.models import ApiToken, User
 from kpsite.api.errors import Error, handle_errors
-from kpsite.api.tokens import PersonalToken
-from kpsite.api.views import Reference
-from kpsite.json_input import read_json
+from kpsite.api.reference import Reference
+
+
+class PersonalToken(HttpBearer):
+    """A call without a token is an anonymous reader's.
+
+    The session cookie never counts, so another site cannot make a browser call in its user's name.
+    """
+
+    def __call__(self, request: HttpRequest) -> Visitor | None:
+        request.user = AnonymousUser()
+        return super().__call__(request) if self.header in request.headers else request.user
+
+    def authenticate(self, request: HttpRequest, token: str) -> User | None:
+        if not (found := token_sent_with(request)):
+            return None
+        now = timezone.now()
+        if not found.used_at or now - found.used_at > USE_NOTED_EVERY:
+            ApiToken.objects.filter(pk=found.pk).update(used_at=now)
+        request.user = found.user
+        return found.user
+
 
 RESOURCES = (
     *("extraction", "collections", "documents", "imports", "runs", "jobs", "groups", "profiles"),
     *("comparisons", "experts", "campaigns", "judgements", "gold", "reports", "lessons"),
-    *("members", "authors", "hierarchies", "exports"),
+    *("team", "authors", "hierarchies", "exports"),
 )
 DESCRIPTION = """
 Make a [personal token](/account/tokens/), and send it as `Authorization: Bearer TOKEN`.

@@ -8,9 +8,9 @@ from corpus.access import fetch, signed_in
 from corpus.models import Collection, Role
 from extraction.methods import Settings
 from extraction.models import Run
-from extraction.runs.starting import delete_run, make_default, start_run
+from extraction.runs import delete_run, make_default, start_run
 from extraction.views.documents import visible_results
-from kpsite.api.common import Input, Page, Paging, delete_if_confirmed, page_of
+from kpsite.api.conventions import Input, Page, Paging, delete_if_confirmed, page_of
 from kpsite.api.extraction import KeyphraseOut, MethodName, settings_schema
 from kpsite.api.jobs import JobOut
 

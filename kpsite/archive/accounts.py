@@ -11,10 +11,9 @@ from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.models import Collection, User
-from kpsite.archive.table import Table
-from kpsite.archive.tables import TABLES
+from kpsite.archive.tables import TABLES, ArchivedTable
 
 # Nobody can register a name with a space in it.
 STAND_IN = " (archived)"
@@ -48,7 +47,7 @@ def _stand_in(name: str, taken: Sequence[User]) -> User:
     raise InputError(f"The archive names the account “{stem}” more than once.")
 
 
-def _attributions() -> Iterator[tuple[Table, str]]:
+def _attributions() -> Iterator[tuple[ArchivedTable, str]]:
     for table in TABLES:
         yield from ((table, f.name) for f in table.fields.values() if f.related_model is User)
 

@@ -9,17 +9,17 @@ from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
 from annotation.models import FrozenStatistics
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.models import Document
 from corpus.readers import limits
 from evaluation.models import ReportItem
 from extraction.methods import Settings, get_method
 from extraction.models import Run
-from extraction.runs.starting import chosen_settings
-from groups.engine.statistics import Statistics
+from extraction.runs import chosen_settings
 from groups.methods.contrast_model import ContrastModel
-from groups.methods.settings import GroupSettings
+from groups.methods.table import GroupSettings
 from groups.models import Tuning
+from groups.peers.counts import CollectionStatistics
 
 LARGEST_MODEL = 1024 * limits.MEGABYTE
 
@@ -72,7 +72,7 @@ def run(row: Run) -> None:
 
 def frozen_statistics(row: FrozenStatistics) -> None:
     unpacker = zlib.decompressobj()
-    Statistics.from_bytes(unpacker.decompress(row.data, LARGEST_MODEL))
+    CollectionStatistics.from_bytes(unpacker.decompress(row.data, LARGEST_MODEL))
     if not unpacker.eof:
         raise InputError("its counts are cut short, or too large")
 

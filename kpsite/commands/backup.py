@@ -3,7 +3,7 @@ import sys
 from datetime import UTC, datetime
 from pathlib import Path
 
-from corpus.errors import InputError
+from common.errors import InputError
 from kpsite.boot import database_errors, start_django
 from kpsite.commands.output import say
 
@@ -32,7 +32,7 @@ def target_of(name: str) -> Path:
 
 def run(args: argparse.Namespace) -> None:
     start_django()
-    from kpsite.keeping.backing_up import save_backup, write_backup
+    from kpsite.backups import save_backup, write_backup
 
     with database_errors("cannot read the database"):
         if args.file == "-":

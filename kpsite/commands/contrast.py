@@ -3,18 +3,16 @@
 import argparse
 from collections.abc import Iterable, Iterator
 
-from corpus.errors import InputError
-from groups.engine.group_table import Membership, read_group_table
-from groups.engine.member import Member
-from groups.engine.ranking import rank_group
-from groups.engine.roster import Roster
+from common.errors import InputError
 from groups.hierarchy.model import HierarchyModel
 from groups.hierarchy.readers import read_hierarchy
 from groups.hierarchy.taxonomy import Taxonomy
 from groups.hierarchy.training import Sample, train_hierarchy
 from groups.methods.base import Background
-from groups.methods.settings import DEFAULT_ALPHA, SELECTIONS, GroupSettings
-from groups.methods.table import DEFAULT_METHOD, METHODS
+from groups.methods.table import DEFAULT_ALPHA, DEFAULT_METHOD, METHODS, SELECTIONS, GroupSettings
+from groups.peers.member import Member
+from groups.peers.roster import GroupTableRow, Roster, read_group_table
+from groups.phrases.ranking import rank_group
 from kpsite.commands.inputs import Inputs, add_files_argument, source_of
 from kpsite.commands.output import Result, Row, add_format_option, print_results, say
 
@@ -101,7 +99,7 @@ def comparable_groups(roster: Roster, by: str) -> tuple[dict[str, list[Member]],
     return groups, problems
 
 
-def listing(rows: list[Membership]) -> str:
+def listing(rows: list[GroupTableRow]) -> str:
     named = ", ".join(f"“{row.member}” (line {row.line})" for row in rows[:MEMBERS_NAMED])
     return named + f" and {len(rows) - MEMBERS_NAMED:,} more" * (len(rows) > MEMBERS_NAMED)
 

@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers.source import Source
-from evaluation.metrics.matching import DEFAULT_MATCHING, MATCHINGS, Answer, Gold
+from evaluation.metrics.matching import DEFAULT_MATCHING, MATCHINGS, AnswerKey, GoldPhrases
 from evaluation.metrics.presence import present_in
 from evaluation.metrics.table import DEFAULT_METRIC, HEADLINE, METRICS, measure
 from evaluation.predictions import read_predictions
-from evaluation.statistics.leaderboard import Place, leaderboard, verdict
+from evaluation.statistics import LeaderboardPlace, leaderboard, verdict
 from kpsite.commands.inputs import Inputs, add_encoding_option, source_of
 from kpsite.commands.output import Result, add_format_option, print_results, say
 
@@ -65,14 +65,14 @@ def run(args: argparse.Namespace) -> int:
     return inputs.status
 
 
-def read_answers(inputs: Inputs, args: argparse.Namespace) -> dict[str, Answer]:
+def read_answers(inputs: Inputs, args: argparse.Namespace) -> dict[str, AnswerKey]:
     answers, splits = {}, set()
     for record in inputs:
         splits.add(record.split)
         if args.split in (None, record.split):
             if record.id in answers:
                 raise InputError(f"{args.gold}: two documents have the id {record.id}")
-            answer = Answer.of(Gold.supplied_with(record), args.match)
+            answer = AnswerKey.of(GoldPhrases.supplied_with(record), args.match)
             answers[record.id] = (
                 answer.only(present_in(record.text, answer)) if args.present else answer
             )
@@ -90,7 +90,7 @@ def read_answers(inputs: Inputs, args: argparse.Namespace) -> dict[str, Answer]:
     return scored
 
 
-def score_file(source: Source, answers: dict[str, Answer]) -> NDArray:
+def score_file(source: Source, answers: dict[str, AnswerKey]) -> NDArray:
     file, predictions = source.name, read_predictions(source)
     if any(group for group, _ in predictions):
         raise InputError(f"{file} ranks members of groups: upload it to a report on group gold.")
@@ -111,7 +111,7 @@ def method_names(files: Sequence[str]) -> list[str]:
 
 
 def results_of(
-    names: Sequence[str], scores: NDArray, places: Sequence[Place], metric: str
+    names: Sequence[str], scores: NDArray, places: Sequence[LeaderboardPlace], metric: str
 ) -> Iterator[Result]:
     for place in sorted(places, key=lambda place: place.method):
         means = scores[:, place.method].mean(axis=0).round(6).tolist()

@@ -3,13 +3,11 @@
 import argparse
 from collections.abc import Iterable, Iterator
 
-from corpus.errors import InputError
-from groups.search.fetching import DEFAULT_ENCODER, OFF, encoder_name, fetch_encoder
-from groups.search.library import Library
-from groups.search.query import Query
-from groups.search.ranking import rank_people
-from groups.search.reasons import Reasons, reasons_for
-from groups.search.segment import INDEX_VERSION, Encodes
+from common.errors import InputError
+from groups.search.encoder import DEFAULT_ENCODER, OFF, encoder_name, fetch_encoder
+from groups.search.index import INDEX_VERSION, Encodes
+from groups.search.people import Library, Reasons, rank_people, reasons_for
+from groups.search.query import ExpertQuery
 from kpsite.commands.inputs import Inputs, add_files_argument
 from kpsite.commands.output import Result, Row, add_format_option, print_results, say
 
@@ -45,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
     if args.queries == "-" and "-" in args.files:
         raise InputError("Standard input can hold the papers or the queries, but not both.")
     asked = Inputs.beside(args.queries, args) if args.queries else None
-    queries = list(read_queries(asked)) if asked else [("query", Query(args.query))]
+    queries = list(read_queries(asked)) if asked else [("query", ExpertQuery(args.query))]
     if not queries:
         raise InputError(f"{args.queries} holds no query.")
     inputs, encoder = Inputs.from_args(args), load_encoder(args.encoder)
@@ -63,10 +61,10 @@ def run(args: argparse.Namespace) -> int:
     return inputs.status or (asked.status if asked else 0)
 
 
-def read_queries(inputs: Inputs) -> Iterator[tuple[str, Query]]:
+def read_queries(inputs: Inputs) -> Iterator[tuple[str, ExpertQuery]]:
     for record in inputs:
         try:
-            yield record.id, Query(record.text.strip())
+            yield record.id, ExpertQuery(record.text.strip())
         except InputError as error:
             inputs.refused += 1
             say(f"query {record.id}: {error}")
@@ -90,7 +88,7 @@ def load_encoder(name: str) -> Encodes | None:
 
 
 def experts(
-    library: Library, query: Query, encoder: Encodes | None, left_out: list[int], top: int
+    library: Library, query: ExpertQuery, encoder: Encodes | None, left_out: list[int], top: int
 ) -> list[Result]:
     fit = library.index.fit(query, encoder)
     ranking = rank_people(fit, library.authors).without(left_out)

@@ -5,7 +5,7 @@ import gc
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers.record import Record
 from extraction.methods import DEFAULT_METHOD, METHODS, Method, Result, Settings
 from extraction.methods.base import COMMON_OPTIONS
@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     if args.jobs == 1:
         results = method.extract(records, settings, model)
     else:
-        from extraction.methods.parallel import extract_in_parallel
+        from extraction.library import extract_in_parallel
 
         results = extract_in_parallel(method, records, settings, model, args.jobs)
     output.print_results(map(_announced, results), args.format, HEADER, _rows)

@@ -8,8 +8,8 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from corpus.batches import in_batches
-from corpus.errors import InputError
+from common.batches import in_batches
+from common.errors import InputError
 from corpus.readers.record import Record, Refusal
 from kpsite.boot import open_database
 from kpsite.commands.inputs import Inputs, add_files_argument, say_left_out
@@ -31,10 +31,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     open_database()
-    from corpus.importing.preview import keep_survey
-    from corpus.importing.stages import import_name, remembered_columns, remembered_encoding
-    from corpus.importing.storing import store_records
-    from corpus.importing.uploads import is_archive
+    from corpus.imports.intake import store_records
+    from corpus.imports.preview import keep_survey
+    from corpus.imports.stages import import_name, remembered_columns, remembered_encoding
+    from corpus.imports.uploads import is_archive
 
     if any(map(is_archive, args.files)):
         return _restore(args.collection, args.files)
@@ -61,9 +61,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _restore(name: str, files: list[str]) -> int:
-    from corpus.templatetags.components import counted
-    from kpsite.archive.reading import opened
-    from kpsite.archive.restoring import restore
+    from common.components import counted
+    from kpsite.archive.restore import restore
+    from kpsite.archive.zip_file import opened
 
     if files[1:]:
         raise InputError("an archive is a whole collection, so give no other file with it")
@@ -107,7 +107,7 @@ def _new_collection(name: str) -> "Collection":
 
 
 def _settle_conflicts(report: "Import", add: bool) -> None:
-    from corpus.importing.conflicts import CONFLICTS_A_BATCH, add_separately, open_conflicts
+    from corpus.imports.intake import CONFLICTS_A_BATCH, add_separately, open_conflicts
 
     held = open_conflicts(report)
     if add:

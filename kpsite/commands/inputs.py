@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers.choices import EVERY_TABLE, LAST_HEADER_ROW, Choices, encoding_named
 from corpus.readers.columns import FIELDS
 from corpus.readers.files import read_files

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from corpus.writers.cells import csv_lines
+from common.spreadsheets import csv_lines
 
 Result = dict[str, Any]
 Row = Sequence[object]

@@ -16,9 +16,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     start_django()
+    from common.components import counted
     from corpus.models import Collection, Document, User
-    from corpus.templatetags.components import counted
-    from kpsite.keeping.restoring import restore_backup
+    from kpsite.backups import restore_backup
 
     with database_errors("nothing was restored"), TemporaryFile() as piped:
         if args.file == "-":

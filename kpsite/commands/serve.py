@@ -1,13 +1,21 @@
+"""`kpsite serve`: the site and a worker, on a port that others can be told of."""
+
 import argparse
+import errno
+import ipaddress
 import os
 import signal
+import socket
 import subprocess
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from kpsite import environment, network
+import psutil
+
+from common.errors import InputError
+from kpsite import environment
 from kpsite.boot import get_ready, open_database
 
 LOOPBACK = "127.0.0.1"
@@ -54,8 +62,8 @@ def supervised_worker() -> Iterator[None]:
 
 
 def run(args: argparse.Namespace) -> None:
-    listener = network.listen(args.host, environment.port())
-    url = network.url_of(listener, args.host)
+    listener = listen(args.host, environment.port())
+    url = url_of(listener, args.host)
     if args.host != LOOPBACK:
         os.environ["KPSITE_NETWORK_URL"] = url
     open_database()
@@ -84,3 +92,34 @@ def run(args: argparse.Namespace) -> None:
     with supervised_worker():
         print(f"kpsite is running at {url}/ (Ctrl-C stops it)\n{first_steps}", end="", flush=True)
         server.run()
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise InputError(
+                f"port {port} is in use. Stop the other program, or set KPSITE_PORT to a free port."
+            ) from error
+        raise InputError(f"cannot listen on {host}, port {port}: {error.strerror}") from error
+
+
+def own_address() -> str:
+    running = {name for name, status in psutil.net_if_stats().items() if status.isup}
+    addresses = (
+        ipaddress.ip_address(address.address)
+        for name, found in psutil.net_if_addrs().items()
+        for address in found
+        if name in running and address.family == socket.AF_INET
+    )
+    shared = (a for a in addresses if not (a.is_loopback or a.is_link_local))
+    return str(next(shared, socket.gethostname()))
+
+
+def url_of(listener: socket.socket, host: str) -> str:
+    address, port = listener.getsockname()[:2]
+    if ipaddress.ip_address(address).is_unspecified:
+        host = own_address()
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -13,8 +13,8 @@ from corpus.models import Collection
 from corpus.people.refresh import refresh_people
 from corpus.readers.files import read_files
 from corpus.readers.record import Record
-from groups.manage.ways import group_from_tag
 from groups.models import Kind
+from groups.origins import group_from_tag
 
 INSTITUTE, CATALOGUE = "Demo: research institute", "Demo: course catalogue"
 INVENTED = (

@@ -4,16 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 
 from django.http import HttpRequest, StreamingHttpResponse
 
+from common.batches import in_batches
+from common.downloads import ROWS_A_QUERY, download, ids_of
+from common.errors import InputError
 from corpus.access import access_of
-from corpus.batches import in_batches
-from corpus.errors import InputError
 from corpus.models import Authorship, Document
 from corpus.readers.record import Author, Record
-from corpus.views.downloads import download
-from corpus.writers.references import bibtex_entries, ris_entries, with_whole_family_name
+from corpus.references import bibtex_entries, ris_entries, with_whole_family_name
 from extraction.views.documents import visible_results
-from groups.store.scope import as_id
-from kpsite.exports.batches import ROWS_A_QUERY, ids_of
+from groups.members import as_id
 from kpsite.exports.gold import readable_gold
 from kpsite.exports.keyphrases import chosen_run
 

@@ -1,31 +1,30 @@
 """Gold, merged or for each annotator."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, StreamingHttpResponse
 
-from annotation.copies import frozen_records
-from annotation.engine.gold_item import GoldItem
-from annotation.gold import Gold, gold_of
+from annotation.gold import Gold, frozen_records, gold_of
+from annotation.labels.gold import GoldItem
 from annotation.models import ItemKind
+from common.batches import in_batches
+from common.downloads import ROWS_A_QUERY, download, jsonl_download, rows_download
+from common.errors import InputError
+from common.json_text import json_line
+from common.zips import ZippedFile, distinct_namer, zipped
 from corpus.access import access_of, signed_in
-from corpus.batches import in_batches
-from corpus.errors import InputError
 from corpus.models import Collection
 from corpus.readers.record import Record
-from corpus.views.downloads import download, jsonl_download, rows_download
-from corpus.writers.json_lines import json_line
-from corpus.writers.names import distinct_namer
-from corpus.writers.zips import Member, zipped
-from evaluation.metrics.stems import stems_of
-from extraction.engine.document import Document
+from evaluation.metrics.matching import stems_of
+from extraction.text.document import ParsedDocument
+from extraction.text.matching import Matcher
+from extraction.text.words import Gap
 from groups.models import Kind
-from kpsite.exports.batches import ROWS_A_QUERY
-from kpsite.exports.bio import tagged_text
 
 Sets = dict[str, list[GoldItem]]
 """Each annotator's items. Merged gold has one set, without a name."""
@@ -104,7 +103,7 @@ def as_objects(collection: Collection, sets: Sets) -> Iterator[dict[str, Any]]:
             yield line | {"keyphrases": item.phrases} | {k: v for k, v in more.items() if v}
 
 
-def key_files(collection: Collection, sets: Sets) -> Iterator[Member]:
+def key_files(collection: Collection, sets: Sets) -> Iterator[ZippedFile]:
     folder_for = distinct_namer()
     for annotator, items in sets.items():
         folder, name_for = f"{folder_for(annotator)}/" if annotator else "", distinct_namer()
@@ -119,7 +118,7 @@ def bio_text(collection: Collection, items: Sequence[GoldItem]) -> Iterator[str]
     for item, record in with_texts(collection, items):
         if record:
             spellings = [form for variants in item.keyphrases for form in variants]
-            language = item.language or Document(record).language
+            language = item.language or ParsedDocument(record).language
             yield "".join(tagged_text(record.text, spellings, language))
 
 
@@ -152,3 +151,39 @@ def export_gold(
     if form == "jsonl":
         return jsonl_download(name, map(json_line, as_objects(collection, sets)))
     return rows_download(name, as_rows(sets), form)
+
+
+MARK = re.compile(r"['’]s\b|\w+|\S")
+
+
+def word_tags(matcher: Matcher, phrases: Iterable[str]) -> list[str]:
+    """Tags cannot nest, so of two occurrences that overlap the longer wins."""
+    tags = ["O"] * len(matcher.tokens)
+    ranges = {found for phrase in phrases for found in matcher.ranges(phrase)}
+    for first, stop in sorted(ranges, key=lambda found: (found[0] - found[1], found[0])):
+        if set(tags[first:stop]) == {"O"}:
+            tags[first:stop] = ["B", *"I" * (stop - first - 1)]
+    return tags
+
+
+def _lines(text: str, tag: str) -> str:
+    return "".join(f"{mark}\t{tag}\n" for mark in MARK.findall(text))
+
+
+def tagged_text(text: str, phrases: Iterable[str], language: str) -> Iterator[str]:
+    """A token a line, punctuation included, and an empty line after each sentence."""
+    matcher, end = Matcher(text, language), 0
+    tokens = matcher.tokens
+    opens_sentence = (tokens.gaps >= Gap.SENTENCE).tolist()
+    yield "-DOCSTART-\tO\n\n"
+    for place, tag in enumerate(word_tags(matcher, phrases)):
+        start, stop = tokens.span(place, place + 1)
+        gap, end = text[end:start], stop
+        if place and tag != "I" and opens_sentence[place]:
+            # An opening quote or bracket, which touches this word, starts the new sentence.
+            closing, _, gap = re.sub(r"\s", " ", gap).rpartition(" ")
+            yield _lines(closing, "O") + "\n"
+        yield _lines(gap, "I" if tag == "I" else "O")
+        yield f"{''.join(tokens.spelling(place, place + 1).split())}\t{tag}\n"
+    if tokens or text.strip():
+        yield _lines(text[end:], "O") + "\n"

@@ -5,14 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from django.db.models import F
 from django.http import HttpRequest, StreamingHttpResponse
 
+from common.downloads import ids_of, jsonl_download, rows_download, streamed
+from common.errors import InputError
+from common.json_text import json_line
 from corpus.access import access_of, fetch
-from corpus.errors import InputError
 from corpus.models import Role
-from corpus.views.downloads import jsonl_download, rows_download
-from corpus.writers.json_lines import json_line
 from extraction.models import Result, Run
 from extraction.views.documents import visible_results
-from kpsite.exports.batches import ids_of, streamed
 
 NAMES = {"external_id": F("document__external_id"), "label": F("document__label")}
 

@@ -4,19 +4,17 @@ from collections.abc import Iterator, Sequence
 
 from django.http import HttpRequest, StreamingHttpResponse
 
+from common.batches import in_batches
+from common.downloads import ROWS_A_QUERY, jsonl_download, rows_download
+from common.json_text import json_line
 from corpus.access import access_of, fetch
-from corpus.batches import in_batches
 from corpus.models import Role
-from corpus.views.downloads import jsonl_download, rows_download
-from corpus.writers.json_lines import json_line
-from groups.engine.results import Phrase
+from groups.knowledge import NotReady
+from groups.members import Scope
 from groups.models import Kind
-from groups.store.artefacts import NotReady
-from groups.store.listings import STORED_PHRASES, rankings_among
-from groups.store.peer_sets import PeerSet, everyone, group_peers
-from groups.store.ranking import default_settings
-from groups.store.scope import Scope
-from kpsite.exports.batches import ROWS_A_QUERY
+from groups.peer_sets import PeerSet, everyone, group_peers
+from groups.phrases.ranking import RankedPhrase
+from groups.rankings import STORED_PHRASES, default_settings, rankings_among
 
 COUNTS = ("phrase", "score", "peers_using", "peer_count")
 
@@ -28,7 +26,7 @@ def chosen_peers(request: HttpRequest, group_id: int | None) -> PeerSet:
     return group_peers(Scope.of(request, group.kind), group)
 
 
-def listed(phrases: Sequence[Phrase]) -> list[dict]:
+def listed(phrases: Sequence[RankedPhrase]) -> list[dict]:
     return [{name: getattr(phrase, name) for name in COUNTS} for phrase in phrases]
 
 

@@ -5,9 +5,9 @@ from typing import Any
 from django import template
 
 from corpus.people.refresh import PEOPLE_JOB
-from extraction.runs.refresh import EXTRACTION_JOB
-from groups.experts.indexing import INDEX_JOB
-from groups.store.refresh import GROUPS_JOB, PEERS_JOB
+from extraction.refresh import EXTRACTION_JOB
+from groups.expert_index import INDEX_JOB
+from groups.refresh import GROUPS_JOB, PEERS_JOB
 
 register = template.Library()
 

@@ -3,8 +3,8 @@
 from django.db import transaction
 from django.test import Client
 
+from corpus.accounts import issue_token
 from corpus.models import Role, User
-from kpsite.api.tokens import issue_token
 from tests.access.calls import api_calls, page_calls
 from tests.access.routes import ANYONE, API, OWNER, PAGES, SIGNED_IN, SITE_MANAGER, by_route
 from tests.access.world import IN_BODY, SECRET, build_world

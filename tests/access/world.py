@@ -2,17 +2,17 @@
 
 from annotation.campaigns import create_campaign
 from annotation.claims import next_annotation
-from corpus.importing.storing import store_records
-from corpus.invitations import invite
+from corpus.accounts import issue_token
+from corpus.imports.intake import store_records
 from corpus.models import ApiToken, Role
 from corpus.people.decisions import merge
 from corpus.readers.record import Record
-from evaluation.lessons.starting import start_lesson
+from corpus.team import invite
+from evaluation.learning import start_lesson
 from evaluation.models import Upload
-from evaluation.reports.starting import start_report
-from groups.manage.changes import create_group
-from groups.profiles.correcting import correct
-from kpsite.api.tokens import issue_token
+from evaluation.reports.job import start_report
+from groups.changes import create_group
+from groups.corrections import correct
 from tests.annotation.helpers import COURSES, frozen_gold, judge
 from tests.evaluation.helpers import perfect
 from tests.factories import make_document, make_user, run_jobs

@@ -3,11 +3,11 @@ import json
 from django.urls import reverse
 
 from annotation.campaigns import create_campaign, set_open
-from annotation.engine.commands import Command
-from annotation.freezing import freeze
-from annotation.judging import record
+from annotation.gold import freeze
+from annotation.items import language_of
+from annotation.judgements import record
+from annotation.labels.sheet import SheetCommand
 from annotation.models import Annotation
-from annotation.texts import language_of
 from corpus.models import Role, User
 from tests.factories import make_document, make_user
 
@@ -38,9 +38,9 @@ def annotation_of(item, user):
 
 
 def judge(annotation, accept=(), reject=(), finish=True):
-    commands = [Command("accept", phrase) for phrase in accept]
-    commands += [Command("reject", phrase) for phrase in reject]
-    assert record(annotation, commands + [Command("finish")] * finish) == []
+    commands = [SheetCommand("accept", phrase) for phrase in accept]
+    commands += [SheetCommand("reject", phrase) for phrase in reject]
+    assert record(annotation, commands + [SheetCommand("finish")] * finish) == []
     return annotation
 
 
@@ -51,9 +51,11 @@ def joined_item(collection, *sheets):
     for user, sheet in zip(users, sheets, strict=True):
         commands = []
         for main, *variants in (word.split("=") for word in sheet.split()):
-            commands.append(Command("reject" if main[0] == "-" else "accept", main.lstrip("-")))
-            commands += [Command("join", variant, main) for variant in variants]
-        assert record(annotation_of(item, user), [*commands, Command("finish")]) == []
+            commands.append(
+                SheetCommand("reject" if main[0] == "-" else "accept", main.lstrip("-"))
+            )
+            commands += [SheetCommand("join", variant, main) for variant in variants]
+        assert record(annotation_of(item, user), [*commands, SheetCommand("finish")]) == []
     return item
 
 

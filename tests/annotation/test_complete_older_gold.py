@@ -2,13 +2,13 @@
 
 import pytest
 
-from annotation.copies import frozen_records
+from annotation.gold import frozen_records
 from corpus.documents import edit_document
 from corpus.models import Collection
-from kpsite.archive.reading import opened
-from kpsite.archive.restoring import restore
+from kpsite.archive.restore import restore
+from kpsite.archive.zip_file import opened
+from kpsite.backups import restore_backup
 from kpsite.boot import catch_up
-from kpsite.keeping.restoring import restore_backup
 from tests.evaluation.helpers import finished_report
 from tests.factories import run_jobs
 from tests.ops.store_site import STORED_ARCHIVES, STORED_BACKUPS

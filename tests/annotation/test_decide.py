@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.engine.commands import DECISIONS, Command
-from annotation.engine.sheet import Sheet
-from corpus.errors import InputError
+from annotation.labels.sheet import DECISIONS, Sheet, SheetCommand
+from common.errors import InputError
 
 SUGGESTIONS = ["tidal turbines", "island grid", "rotor bearings"]
 
@@ -14,7 +13,9 @@ SUGGESTIONS = ["tidal turbines", "island grid", "rotor bearings"]
 def sheet_after(*commands):
     sheet = Sheet((), SUGGESTIONS, "en")
     for command in commands:
-        sheet.apply(sheet.changes(command if isinstance(command, Command) else Command(*command)))
+        sheet.apply(
+            sheet.changes(command if isinstance(command, SheetCommand) else SheetCommand(*command))
+        )
     return sheet
 
 
@@ -71,7 +72,7 @@ def test_joining_two_variants_joins_all_the_forms_of_both():
     ],
 )
 def test_a_selection_is_snapped_to_words(before, selected, after, phrase):
-    command = Command("add", selected, before=before, after=after)
+    command = SheetCommand("add", selected, before=before, after=after)
     assert sheet_after(command).keyphrases() == [[phrase]]
 
 
@@ -90,7 +91,7 @@ def test_any_commands_list_each_phrase_once_and_can_be_undone(commands):
     for command in commands:
         earlier = dict(sheet.decisions)
         try:
-            steps.append((sheet.apply(sheet.changes(Command(*command))), earlier))
+            steps.append((sheet.apply(sheet.changes(SheetCommand(*command))), earlier))
         except InputError:
             continue
         listed = sorted(sheet.key(row.phrase) for row in sheet.rows())

@@ -3,12 +3,11 @@ from django.test import Client
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.adjudication import rule_on
-from annotation.agreement import agreement_in
-from annotation.engine.merging import RULES, choices_of, merged_keyphrases
-from annotation.opinions import opinions_on
-from corpus.errors import InputError
-from kpsite.api.tokens import issue_token
+from annotation.disputes import rule_on
+from annotation.labels.consensus import RULES, choices_of, merged_keyphrases
+from annotation.opinions import agreement_in, opinions_on
+from common.errors import InputError
+from corpus.accounts import issue_token
 from tests.annotation.helpers import joined_item
 
 WORDS = ["ebb", "flood", "neap", "surge", "swell"]

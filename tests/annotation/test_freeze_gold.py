@@ -1,20 +1,19 @@
 import pytest
 from django.urls import reverse
 
-from annotation.adjudication import rule_on
 from annotation.campaigns import delete_campaign, import_labels
 from annotation.claims import next_annotation
-from annotation.engine.commands import Command
-from annotation.engine.merging import choices_of
-from annotation.freezing import freeze
-from annotation.gold import changes_since, gold_of
-from annotation.judging import record
+from annotation.disputes import rule_on
+from annotation.gold import changes_since, freeze, gold_of
+from annotation.items import peer_use
+from annotation.judgements import record
+from annotation.labels.consensus import choices_of
+from annotation.labels.sheet import SheetCommand
 from annotation.models import Judgement, PeerSnapshot
-from annotation.peers import peer_use
+from common.errors import InputError
 from corpus.documents import delete_document, edit_document
-from corpus.errors import InputError
 from corpus.people.decisions import merge
-from groups.manage.changes import create_group, set_members
+from groups.changes import create_group, set_members
 from groups.models import StoredSummary
 from tests.annotation.helpers import annotation_of, campaign_of, judge, make_courses
 from tests.factories import make_document, run_jobs
@@ -96,7 +95,7 @@ def test_frozen_gold_outlives_everything_and_says_what_has_changed(
     gold = frozen(campaign)
     assert gold.items[0].texts == {document.pk: {"digest": document.digest, "revision": 1}}
     assert changes_since(collection, gold.items).texts == []
-    record(annotation, [Command("reject", "salt water")])
+    record(annotation, [SheetCommand("reject", "salt water")])
     edit_document(document.pk, {"title": "Wave farms"})
     assert gold_of(collection, gold.source) == gold
     assert changes_since(collection, gold.items).texts == gold.items

@@ -9,12 +9,12 @@ from django.urls import reverse
 from django.utils import timezone
 
 from annotation.claims import claim
-from annotation.engine.commands import Command
-from annotation.judging import record
+from annotation.judgements import record
+from annotation.labels.sheet import SheetCommand
 from annotation.models import Annotation, Judgement
-from corpus.errors import InputError
+from common.errors import InputError
+from corpus.accounts import issue_token
 from corpus.models import Role, User
-from kpsite.api.tokens import issue_token
 from tests.annotation.helpers import campaign_of, judge, send
 from tests.factories import make_document, make_user
 
@@ -50,7 +50,7 @@ def test_an_expired_claim_goes_to_someone_else_and_its_work_is_kept(campaign, an
 
 def test_a_skipped_item_is_free_for_others_and_not_offered_again(campaign, annotator, colleague):
     skipped = claim(campaign, annotator)
-    record(skipped, [Command("skip")])
+    record(skipped, [SheetCommand("skip")])
     assert claim(campaign, annotator).item != skipped.item
     assert claim(campaign, colleague).item == skipped.item
 
@@ -61,8 +61,8 @@ def test_only_its_annotators_get_work(campaign, manager):
 
 
 def test_the_dashboard_shows_progress_time_and_flags(campaign, annotator, curator, client_of):
-    flag = Command("flag", other="Is this a duplicate?", milliseconds=75_000)
-    record(claim(campaign, annotator), [flag, Command("finish")])
+    flag = SheetCommand("flag", other="Is this a duplicate?", milliseconds=75_000)
+    record(claim(campaign, annotator), [flag, SheetCommand("finish")])
     page = client_of(curator).get(campaign.get_absolute_url()).text
     assert all(part in page for part in ("1 of 2", "1 min 15 s", "Is this a duplicate?", ">ben<"))
 
@@ -122,9 +122,9 @@ def test_a_skip_that_stalls_is_explained_and_can_be_taken_back(
     def page_for(user):
         return client_of(user).get(campaign.get_absolute_url()).text
 
-    record(skipped := claim(campaign, annotator), [Command("skip")])
+    record(skipped := claim(campaign, annotator), [SheetCommand("skip")])
     assert "cannot be completed" not in page_for(curator)
-    record(claim(campaign, colleague), [Command("skip")])
+    record(claim(campaign, colleague), [SheetCommand("skip")])
     judge(claim(campaign, colleague), ["salt"])
     assert claim(campaign, annotator) is None
     assert "1 item cannot be completed" in page_for(curator)

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.engine.reading import Reading
+from annotation.labels.item_text import ItemText
 from corpus.readers.record import Record
 
 WRAPPED = """1. INTRODUCTION
@@ -23,7 +23,7 @@ def paragraphs_of(reading):
 
 
 def test_wrapped_lines_are_run_together_and_headings_kept_apart():
-    paragraphs = paragraphs_of(Reading([Record(body=WRAPPED)], "en"))
+    paragraphs = paragraphs_of(ItemText([Record(body=WRAPPED)], "en"))
     assert [(p.text.split()[0], p.is_heading) for p in paragraphs] == [
         ("1.", True),
         ("Tidal", False),
@@ -33,7 +33,7 @@ def test_wrapped_lines_are_run_together_and_headings_kept_apart():
 
 
 def test_a_list_of_short_lines_stays_a_list():
-    reading = Reading([Record(body="Sorting\nHash tables\nGraphs\nDynamic programming")], "en")
+    reading = ItemText([Record(body="Sorting\nHash tables\nGraphs\nDynamic programming")], "en")
     assert len(paragraphs_of(reading)) == 4
 
 
@@ -43,7 +43,7 @@ filler = st.text(alphabet="ab .\n\r\t\0🌊𝒙é", max_size=30)
 @given(filler, filler, filler)
 def test_offsets_count_as_a_browser_does(title, before, after):
     records = [Record(title=title), Record(body=f"{before} tidal turbines {after}")]
-    reading = Reading(records, "en")
+    reading = ItemText(records, "en")
     ((start, end),) = reading.evidence("Tidal turbine")["spans"]
     paragraph = [p for p in paragraphs_of(reading) if p.start <= start][-1]
     assert units(paragraph.text, start - paragraph.start, end - paragraph.start) == "tidal turbines"
@@ -51,11 +51,11 @@ def test_offsets_count_as_a_browser_does(title, before, after):
 
 
 def test_a_phrase_comes_with_its_sentences_and_its_count():
-    evidence = Reading([Record(body=WRAPPED)], "en").evidence("cables")
+    evidence = ItemText([Record(body=WRAPPED)], "en").evidence("cables")
     assert evidence["count"] == 2
     assert evidence["sentences"][1] == ("Storms have cut that ", "cable", " twice in\nten years.")
 
 
 def test_a_keyword_line_is_not_shown():
     record = Record(abstract="Turbines turn.\nKeywords: ebb power, flood power")
-    assert "ebb power" not in Reading([record], "en").text
+    assert "ebb power" not in ItemText([record], "en").text

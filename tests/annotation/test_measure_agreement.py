@@ -10,11 +10,10 @@ from nltk.metrics.agreement import AnnotationTask
 from nltk.metrics.distance import masi_distance
 from nltk.metrics.scores import f_measure
 
-from annotation.adjudication import rule_on
-from annotation.agreement import agreement_in
 from annotation.campaigns import import_labels
-from annotation.disputes import disputes_in, unruled
-from annotation.engine.agreement import agreement_of
+from annotation.disputes import disputes_in, rule_on, unruled
+from annotation.labels.agreement import agreement_of
+from annotation.opinions import agreement_in
 from extraction.text.keys import phrase_key
 from tests.annotation.helpers import annotation_of, campaign_of, judge
 from tests.factories import make_document

@@ -3,13 +3,13 @@ from collections import Counter
 import pytest
 
 from annotation.claims import next_annotation
-from annotation.engine.commands import Command
-from annotation.engine.pooling import DOCUMENT_SHARES, PAGE, pool
-from annotation.judging import record
+from annotation.judgements import record
+from annotation.labels.pool import DOCUMENT_SHARES, PAGE, pool
+from annotation.labels.sheet import SheetCommand
 from annotation.models import Campaign
 from annotation.suggestions import completions
 from extraction.methods import Keyphrase, Provenance, Result
-from extraction.runs.recipes import Extractor
+from extraction.recipes import Extractor
 from tests.annotation.helpers import campaign_of
 from tests.factories import make_document, run_jobs
 
@@ -56,7 +56,7 @@ def test_more_suggestions_are_recorded_as_shown(collection, annotator):
     run_jobs()
     annotation = next_annotation(campaign_of(collection, annotator), annotator)
     assert len(annotation.shown) == PAGE
-    record(annotation, [Command("more")])
+    record(annotation, [SheetCommand("more")])
     assert len(annotation.shown) > PAGE
 
 

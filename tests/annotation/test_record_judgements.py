@@ -2,13 +2,12 @@ import pytest
 from django.urls import reverse
 
 from annotation.campaigns import set_open
-from annotation.engine.commands import Command
-from annotation.judging import record, sheet_of
+from annotation.judgements import record, review_of, sheet_of
+from annotation.labels.sheet import SheetCommand
 from annotation.models import Action, Judgement
-from annotation.reviews import review_of
+from common.errors import InputError
+from common.human_work import human_work_in
 from corpus.documents import edit_document
-from corpus.errors import InputError
-from corpus.human_work import human_work_in
 from tests.annotation.helpers import annotation_of, campaign_of, judge, send
 from tests.factories import make_document, run_jobs
 
@@ -23,7 +22,7 @@ def chosen(annotation):
 
 
 def test_commands_that_arrive_twice_are_applied_once(review):
-    commands = [Command("add", "salt"), Command("add", "divers"), Command("undo")]
+    commands = [SheetCommand("add", "salt"), SheetCommand("add", "divers"), SheetCommand("undo")]
     record(review, commands[:2])
     record(review, commands)
     record(review, commands + commands)
@@ -32,35 +31,38 @@ def test_commands_that_arrive_twice_are_applied_once(review):
 
 
 def test_undo_goes_back_step_by_step_across_requests(review):
-    record(review, [Command("accept", "salt"), Command("reword", "salt", "Salts")])
-    record(review, [Command("reword", "Salts", "salt water")])
+    record(review, [SheetCommand("accept", "salt"), SheetCommand("reword", "salt", "Salts")])
+    record(review, [SheetCommand("reword", "Salts", "salt water")])
     steps = []
     for _ in range(3):
-        record(review, [Command("undo")])
+        record(review, [SheetCommand("undo")])
         steps.append(chosen(review))
     assert steps == [["Salts"], ["salt"], []]
-    assert record(review, [Command("undo")]) == ["There is nothing to undo."]
+    assert record(review, [SheetCommand("undo")]) == ["There is nothing to undo."]
 
 
 def test_a_refused_command_does_not_hold_up_the_rest(review):
-    refusals = record(review, [Command("add", "?!"), Command("add", "salt")])
+    refusals = record(review, [SheetCommand("add", "?!"), SheetCommand("add", "salt")])
     assert refusals == ["A keyphrase needs at least one word."]
     assert chosen(review) == ["salt"]
 
 
 def test_a_refusal_whose_answer_was_lost_is_told_again_and_stays_refused(review):
-    commands = [Command("undo"), Command("add", "salt")]
+    commands = [SheetCommand("undo"), SheetCommand("add", "salt")]
     assert record(review, commands) == record(review, commands) == ["There is nothing to undo."]
     assert chosen(review) == ["salt"]
 
 
 def test_a_tab_cannot_overwrite_what_it_has_not_shown(review):
-    record(review, [Command("accept", "salt", tab="one")])
-    stale = [Command("reject", "Salts", tab="two"), Command("accept", "divers", tab="two")]
+    record(review, [SheetCommand("accept", "salt", tab="one")])
+    stale = [
+        SheetCommand("reject", "Salts", tab="two"),
+        SheetCommand("accept", "divers", tab="two"),
+    ]
     (refusal,) = record(review, stale)
     assert "another tab" in refusal
     assert chosen(review) == ["salt", "divers"]
-    assert record(review, [Command("reject", "salt", tab="two", seen=review.version)]) == []
+    assert record(review, [SheetCommand("reject", "salt", tab="two", seen=review.version)]) == []
     assert chosen(review) == ["divers"]
 
 
@@ -80,7 +82,11 @@ def test_judgements_outlive_edits_and_runs_and_deleting_counts_them(review, docu
 
 def test_a_break_does_not_count_as_time_spent(review):
     record(
-        review, [Command("add", "a1", milliseconds=4000), Command("add", "b1", milliseconds=10**30)]
+        review,
+        [
+            SheetCommand("add", "a1", milliseconds=4000),
+            SheetCommand("add", "b1", milliseconds=10**30),
+        ],
     )
     assert review.seconds == 184
 
@@ -89,12 +95,15 @@ def test_a_closed_campaign_takes_no_more_work_but_confirms_what_it_has(
     collection, document, annotator
 ):
     campaign = campaign_of(collection, annotator)
-    annotation, earlier = annotation_of(campaign.items.get(), annotator), Command("add", "salt")
+    annotation, earlier = (
+        annotation_of(campaign.items.get(), annotator),
+        SheetCommand("add", "salt"),
+    )
     record(annotation, [earlier])
     set_open(annotation.item.campaign, False)
     assert record(annotation, [earlier]) == []
     with pytest.raises(InputError, match="closed"):
-        record(annotation, [Command("add", "divers")])
+        record(annotation, [SheetCommand("add", "divers")])
 
 
 def test_unsent_work_is_not_credited_to_whoever_signs_in_next(

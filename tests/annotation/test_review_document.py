@@ -1,8 +1,8 @@
 from django.urls import reverse
 
 from annotation.gold import gold_of, gold_sources
+from annotation.judgements import review_of
 from annotation.models import Item
-from annotation.reviews import review_of
 from tests.annotation.helpers import judge, send
 from tests.factories import make_document, run_jobs
 

@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from annotation.freezing import freeze
+from annotation.gold import freeze
 from annotation.models import Campaign
 from tests.annotation.helpers import annotation_of, campaign_of, judge
 from tests.factories import make_document

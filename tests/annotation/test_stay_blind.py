@@ -4,14 +4,13 @@ import pytest
 from django.urls import get_resolver, reverse
 
 from annotation.campaigns import import_labels, set_open
-from annotation.freezing import freeze
-from annotation.gold import gold_of
-from annotation.reviews import review_of
+from annotation.gold import freeze, gold_of
+from annotation.judgements import review_of
 from corpus.access import is_blinded
 from corpus.documents import add_records
 from corpus.readers.keywords import move_keyword_line
 from corpus.readers.record import Record
-from groups.manage.changes import create_group
+from groups.changes import create_group
 from tests.annotation.helpers import annotation_of, campaign_of, judge
 from tests.factories import make_document, run_jobs
 

@@ -11,27 +11,26 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.test import Client
 
-from annotation.adjudication import rule_on
 from annotation.campaigns import import_labels, set_open
-from annotation.engine.commands import Command
-from annotation.freezing import freeze
-from annotation.judging import record
+from annotation.disputes import rule_on
+from annotation.gold import freeze
+from annotation.judgements import record, review_of
+from annotation.labels.sheet import SheetCommand
 from annotation.models import Annotation
-from annotation.reviews import review_of
+from corpus.accounts import issue_token
 from corpus.documents import delete_document, edit_document
-from corpus.importing.stages import begin_import, confirm_import
-from corpus.importing.storing import store_records
+from corpus.imports.intake import store_records
+from corpus.imports.stages import begin_import, confirm_import
 from corpus.models import ImportNote, Role
 from corpus.readers.record import Record
-from evaluation.gold.sources import sources_in
-from evaluation.lessons.starting import start_lesson
+from evaluation.gold import sources_in
+from evaluation.learning import start_lesson
 from evaluation.models import ReportItem
-from evaluation.reports.starting import start_report
+from evaluation.reports.job import start_report
 from extraction.methods import Settings
-from extraction.runs.refresh import AUTOMATIC
-from extraction.runs.starting import start_run
-from groups.manage.changes import create_group
-from kpsite.api.tokens import issue_token
+from extraction.refresh import AUTOMATIC
+from extraction.runs import start_run
+from groups.changes import create_group
 from tests.access.calls import PARAMETER, api_calls, page_calls
 from tests.annotation.helpers import COURSES, annotation_of, campaign_of, frozen_gold, judge
 from tests.evaluation.helpers import upload
@@ -103,7 +102,7 @@ def campaign(collection, manager, colleague, monkeypatch):
     start_run(collection, "kea", Settings(), gold={first.pk: ["neural networks"]})
 
     campaign = judged(campaign_of(collection, manager, colleague), colleague, "colleagueplanted")
-    record(colleague.annotations.last(), [Command("flag", other="Is it flagplanted?")])
+    record(colleague.annotations.last(), [SheetCommand("flag", other="Is it flagplanted?")])
     judged(campaign, manager, "study")
     for gold in sources_in(collection):
         start_report(collection, gold, include_learned=True)

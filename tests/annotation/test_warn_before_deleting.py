@@ -3,9 +3,9 @@ from django.test import Client
 from django.urls import reverse
 
 from annotation.campaigns import delete_campaign
-from evaluation.reports.starting import start_report
-from extraction.runs.refresh import AUTOMATIC
-from kpsite.api.tokens import issue_token
+from corpus.accounts import issue_token
+from evaluation.reports.job import start_report
+from extraction.refresh import AUTOMATIC
 from tests.factories import run_jobs
 from tests.worked_collection import add_member_campaign, add_work
 

@@ -9,10 +9,9 @@ from playwright.sync_api import expect
 from annotation.campaigns import import_labels
 from annotation.claims import next_annotation
 from annotation.gold import gold_of
-from annotation.judging import sheet_of
+from annotation.judgements import review_of, sheet_of
 from annotation.models import Action, Annotation, Judgement
-from annotation.reviews import review_of
-from groups.manage.changes import create_group
+from groups.changes import create_group
 from tests.annotation.helpers import campaign_of, joined_item, make_courses
 from tests.factories import PASSWORD, make_document, run_jobs
 

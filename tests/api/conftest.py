@@ -1,8 +1,8 @@
 import pytest
 from django.test import Client
 
-from extraction.runs.refresh import AUTOMATIC
-from kpsite.api.tokens import issue_token
+from corpus.accounts import issue_token
+from extraction.refresh import AUTOMATIC
 from tests.worked_collection import add_courses, add_work
 
 

@@ -1,6 +1,6 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from groups.experts import allowance
+from groups import experts
 from tests.factories import run_jobs
 
 
@@ -39,8 +39,8 @@ def test_a_profile_is_the_pages_and_only_its_owner_corrects_it(api, courses, vie
 def test_the_public_gets_few_searches_and_nobody_who_opted_out(
     api, courses, manager, at, monkeypatch
 ):
-    monkeypatch.setattr(allowance, "SEARCHES_A_MINUTE", 1)
-    monkeypatch.setattr(allowance, "this_minute", lambda: 1)
+    monkeypatch.setattr(experts, "SEARCHES_A_MINUTE", 1)
+    monkeypatch.setattr(experts, "this_minute", lambda: 1)
     url, search = f"/people/{courses.people['Ada'].pk}", {"text": "decision trees"}
     api(manager).send("patch", at, {"published": True})
     api(manager).send("put", f"{url}/visibility", {"opted_out": True}, 204)

@@ -12,9 +12,9 @@ from hypothesis import HealthCheck, Phase, given, settings
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
+from corpus.accounts import issue_token
 from corpus.people.decisions import merge
-from evaluation.lessons.starting import start_lesson
-from kpsite.api.tokens import issue_token
+from evaluation.learning import start_lesson
 
 EXAMPLES = int(os.environ.get("KPSITE_FUZZ_EXAMPLES", 3))
 

@@ -1,7 +1,7 @@
 from django.utils.html import strip_tags
 
+from kpsite.api.reference import field_of
 from kpsite.api.root import api
-from kpsite.api.views import field_of
 
 
 def test_the_reference_has_every_call_and_no_broken_link(client, db):

@@ -2,8 +2,8 @@ import re
 
 from django.urls import reverse
 
-from corpus.members import change_role
 from corpus.models import ApiToken
+from corpus.team import change_role
 
 
 def test_a_token_is_shown_once_stored_hashed_and_revoked(viewer, client_of, client, at):

@@ -5,7 +5,7 @@ import signal
 
 from django.conf import settings
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.jobs.steps import Step
 from corpus.models import Collection
 

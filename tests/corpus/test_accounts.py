@@ -2,9 +2,9 @@ import pytest
 from django.core.management import call_command
 from django.urls import reverse
 
-from corpus.invitations import invite
+from corpus.accounts import issue_token
 from corpus.models import ApiToken, Role, User
-from kpsite.api.tokens import issue_token
+from corpus.team import invite
 from kpsite.archive.accounts import accounts_for
 from tests.factories import PASSWORD, make_user
 

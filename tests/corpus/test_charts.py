@@ -4,8 +4,7 @@ from django.template import Context, Template
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus.charts import Bar, Series, Slope, bar_chart, box_chart, line_chart, slope_chart
-from corpus.charts.svg import Axis
+from common.charts import Axis, Bar, Series, Slope, bar_chart, box_chart, line_chart, slope_chart
 
 MARKUP = '<b a="1">&\x01'
 

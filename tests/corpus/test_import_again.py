@@ -6,8 +6,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from corpus.documents import add_records
-from corpus.importing import batches, stages
-from corpus.importing.storing import store_records
+from corpus.imports import intake, stages
+from corpus.imports.intake import store_records
 from corpus.models import Collection
 from corpus.readers.files import read_files
 from corpus.readers.record import Record
@@ -198,7 +198,7 @@ SHEETS = st.lists(ROWS, min_size=1, max_size=4).map(
 @settings(max_examples=25, suppress_health_check=list(HealthCheck), deadline=None)
 @given(st.lists(SHEETS, min_size=2, max_size=4), st.sampled_from([1, 2, 500]))
 def test_the_preview_counts_an_upload_that_repeats_itself(db, monkeypatch, sheets, batch_size):
-    monkeypatch.setattr(batches, "MOST_RECORDS", batch_size)
+    monkeypatch.setattr(intake, "MOST_RECORDS", batch_size)
     collection = Collection.objects.create(name="Repeats")
     files = [(f"{number}.csv", sheet) for number, sheet in enumerate(sheets)]
     confirm(preview(collection, files[0]))

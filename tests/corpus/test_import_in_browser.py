@@ -1,7 +1,7 @@
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from corpus.importing.storing import store_records
+from corpus.imports.intake import store_records
 from corpus.readers.record import Record
 from tests.factories import run_jobs
 

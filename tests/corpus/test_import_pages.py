@@ -2,8 +2,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from corpus.importing import stages, uploads
-from corpus.importing.storing import store_records
+from corpus.imports import stages, uploads
+from corpus.imports.intake import store_records
 from corpus.jobs.control import cancel_job, retry_job
 from corpus.models import StagedBatch, UploadPart
 from corpus.readers.record import Record

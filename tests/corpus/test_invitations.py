@@ -5,9 +5,8 @@ from django.contrib.sessions.models import Session
 from django.urls import reverse
 from django.utils import timezone
 
-from corpus.invitations import first_account_path, invite
-from corpus.members import change_role
 from corpus.models import Invitation, Role, User
+from corpus.team import change_role, first_account_path, invite
 from tests.factories import PASSWORD, make_user
 
 NEWCOMER = {"username": "nina", "password1": PASSWORD, "password2": PASSWORD}

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from corpus.documents import edit_document
-from corpus.importing.attaching import add_files
-from corpus.importing.storing import store_records
+from corpus.imports.attachments import add_files
+from corpus.imports.intake import store_records
 from corpus.readers.record import Author, Record
 from tests.corpus.reading import source
 

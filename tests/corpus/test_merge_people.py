@@ -1,12 +1,12 @@
 import pytest
 from django.urls import reverse
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.models import Membership
 from corpus.people.decisions import merge, opt_out, undo
 from corpus.people.refresh import refresh_people
 from corpus.people.suggestions import open_suggestions
-from groups.manage.changes import create_group
+from groups.changes import create_group
 from tests.people import add_paper, reimport, titles_by_person
 
 APART = [("Yann Le Cun", ["Digits"]), ("Yann LeCun", ["Nets", "Pruning"])]

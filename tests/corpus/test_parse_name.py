@@ -2,15 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus.people.names.readings import may_name_one, readings_of
-from corpus.people.names.spelling import (
-    natural_order,
-    parse_name,
-    sort_key,
-    spelling_key,
-    written_parts,
-)
-from corpus.people.names.variants import likeness
+from corpus.identity.register import may_name_one, readings_of
+from corpus.names import likeness, natural_order, parse_name, sort_key, spelling_key, written_parts
 
 words = st.from_regex(r"[A-Z][a-zé]{4,8}", fullmatch=True)
 

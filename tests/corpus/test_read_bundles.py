@@ -7,7 +7,7 @@ import zipfile
 import psutil
 import pytest
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers import limits
 from corpus.readers.files import read_files
 from corpus.readers.isolation import in_one_process, isolated

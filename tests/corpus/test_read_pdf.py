@@ -9,7 +9,7 @@ from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers.formats.pdf import parse
 from tests.corpus.reading import names, read_one, refusal_of
 from tests.shared_data import DATA, needs_data

@@ -8,7 +8,7 @@ import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers.authors import as_authors
 from corpus.readers.survey import Survey
 from corpus.readers.tables import read_columns

@@ -1,7 +1,7 @@
 from corpus.documents import delete_document
 from corpus.models import Membership
 from corpus.people.decisions import disown, opt_out
-from corpus.people.finding import people_named
+from corpus.people.lookup import people_named
 from corpus.people.refresh import PEOPLE_JOB, refresh_people
 from corpus.readers.record import Author
 from tests.factories import make_document, run_jobs

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus.people.names.identity import Resolver
-from corpus.people.names.mentions import mentions_in
+from corpus.identity.mentions import mentions_in
+from corpus.identity.resolver import Resolver
 from corpus.readers.record import Author
 
 ONE, TWO = "0000-0002-1825-0097", "0000-0001-5109-3700"

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from common.search import containing
 from corpus.models import Collection
-from corpus.search import containing
 
 NAMES = [
     "Müller", "MULLER", "Mu\u0308ller", "Économie", "Straße", "Œuvres", "Łódź", "Экономика",

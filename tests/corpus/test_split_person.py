@@ -1,8 +1,8 @@
 import pytest
 
-from corpus.errors import InputError
+from common.errors import InputError
+from corpus.identity.staff_table import StaffRow
 from corpus.people.decisions import disown, set_staff, split, undo
-from corpus.people.names.staff_table import StaffRow
 from corpus.people.refresh import refresh_people
 from corpus.people.suggestions import open_suggestions
 from corpus.readers.record import Author

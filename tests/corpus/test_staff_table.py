@@ -2,9 +2,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from corpus.errors import InputError
+from common.errors import InputError
+from corpus.identity.staff_table import StaffRow, read_staff
 from corpus.people.decisions import merge, set_staff
-from corpus.people.names.staff_table import StaffRow, read_staff
 from corpus.people.refresh import refresh_people
 from corpus.people.suggestions import open_suggestions
 from corpus.readers.record import Author

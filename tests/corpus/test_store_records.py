@@ -3,9 +3,8 @@ from dataclasses import replace
 import pytest
 
 from corpus.documents import edit_document
-from corpus.importing import batches
-from corpus.importing.conflicts import add_separately, open_conflicts, update_stored
-from corpus.importing.storing import store_records
+from corpus.imports import intake
+from corpus.imports.intake import add_separately, open_conflicts, store_records, update_stored
 from corpus.readers.record import Author, Record, Refusal
 
 TIDES = Record(
@@ -116,7 +115,7 @@ def test_a_conflict_can_be_declared_the_same_document(store, collection):
 def test_one_file_may_list_a_text_under_two_ids_but_two_files_share_it(
     store, batch_size, monkeypatch
 ):
-    monkeypatch.setattr(batches, "MOST_RECORDS", batch_size)
+    monkeypatch.setattr(intake, "MOST_RECORDS", batch_size)
     listed = [replace(TIDES, id=code, file="a.csv") for code in ("ENG1", "SEA1", "ENG1")]
     assert store(*listed, replace(TIDES, file="b.csv")) == {"new": 2, "unchanged": 2}
 

@@ -1,10 +1,10 @@
 import pytest
 from django.urls import reverse
 
+from common.errors import InputError
 from corpus.access import access_to
-from corpus.errors import InputError
-from corpus.members import change_role
 from corpus.models import Role, User
+from corpus.team import change_role
 from tests.factories import make_user
 
 

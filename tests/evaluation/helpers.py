@@ -5,14 +5,14 @@ import random
 
 from annotation.campaigns import create_campaign
 from annotation.claims import next_annotation
-from annotation.engine.commands import Command
-from annotation.judging import record
+from annotation.judgements import record
+from annotation.labels.sheet import SheetCommand
 from corpus.documents import add_records
 from corpus.readers.record import Record
 from corpus.readers.source import Source
-from evaluation.reports.reading import Reading
-from evaluation.reports.starting import start_report
-from evaluation.reports.uploading import save_predictions
+from evaluation.reports.job import start_report
+from evaluation.reports.results import ReportResults
+from evaluation.reports.uploads import save_predictions
 from tests.factories import run_jobs
 
 MODIFIERS = ["tidal", "coastal", "thermal", "acoustic", "optical", "magnetic", "seismic", "solar"]
@@ -46,7 +46,7 @@ def finished_report(collection, *choices, **protocol):
     report = start_report(collection, *choices, **protocol)
     run_jobs()
     report.refresh_from_db()
-    return Reading(report)
+    return ReportResults(report)
 
 
 def campaign_of(collection, annotators, **options):
@@ -60,7 +60,10 @@ def annotate(campaign, user, count, phrases_of=lambda document: document.keyphra
     for _ in range(count):
         annotation = next_annotation(campaign, user)
         phrases = phrases_of(annotation.item.documents[0])
-        record(annotation, [*(Command("add", phrase) for phrase in phrases), Command("finish")])
+        record(
+            annotation,
+            [*(SheetCommand("add", phrase) for phrase in phrases), SheetCommand("finish")],
+        )
 
 
 def upload(collection, phrases, name="tool.jsonl"):

@@ -1,10 +1,10 @@
 from playwright.sync_api import expect
 
 from annotation.campaigns import set_open
-from annotation.freezing import freeze
+from annotation.gold import freeze
 from extraction.methods import Settings
 from extraction.models import Run
-from extraction.runs.starting import make_default, start_run
+from extraction.runs import make_default, start_run
 from tests.evaluation.helpers import add_analysed, annotate, campaign_of, invented_records
 from tests.factories import run_jobs
 

@@ -2,21 +2,19 @@ import json
 
 import pytest
 
-from annotation.freezing import freeze
+from annotation.gold import freeze
 from corpus.readers.record import Author
 from corpus.readers.source import Source
-from evaluation.learning.groups import ALPHAS, Placed, tune_alpha
-from evaluation.lessons.adoption import is_in_use, roll_back
-from evaluation.lessons.starting import start_lesson
-from evaluation.metrics.matching import Gold
-from evaluation.reports.caveats import caveats_of
-from evaluation.reports.defaults import make_contestant_default, standing_of
-from evaluation.reports.items import visible_items
-from evaluation.reports.uploading import save_predictions
-from evaluation.studies.running import start_study
-from groups.engine.member import Member
-from groups.manage.changes import create_group, remove_members
-from groups.store.tuning import active_tuning
+from evaluation.learners.groups import ALPHAS, Placed, learn_alpha
+from evaluation.learning import is_in_use, roll_back, start_lesson
+from evaluation.metrics.matching import GoldPhrases
+from evaluation.reports.contestants import make_contestant_default, standing_of
+from evaluation.reports.results import caveats_of, visible_items
+from evaluation.reports.uploads import save_predictions
+from evaluation.studies.job import start_study
+from groups.changes import create_group, remove_members
+from groups.learning import active_tuning
+from groups.peers.member import Member
 from tests.evaluation.helpers import (
     TAGS,
     add_analysed,
@@ -87,7 +85,7 @@ def test_frozen_group_gold_scores_an_upload_whatever_becomes_of_the_group(collec
 
 
 def test_contrast_is_tuned_to_group_gold_and_can_be_rolled_back(collection, monkeypatch):
-    monkeypatch.setattr("groups.store.training.FEWEST_DOCUMENTS", 100)
+    monkeypatch.setattr("groups.refresh.FEWEST_DOCUMENTS", 100)
     group_of(collection, 50, lambda record: record.keyphrases)
     lesson = start_lesson(collection, "groups:document")
     run_jobs()
@@ -108,6 +106,6 @@ def test_alpha_moves_to_the_value_that_finds_the_gold():
         def guesses(self, background, settings):
             return self.gold.phrases[0] if settings.alpha == ALPHAS[-2] else ["general"]
 
-    items = [Specific(Member(n, {}), None, Gold.of([f"topic{n}"])) for n in range(20)]
-    assert tune_alpha(items, None, current=-1)[1] == ALPHAS[-2]
-    assert tune_alpha(items, None, current=ALPHAS[-2])[1] is None
+    items = [Specific(Member(n, {}), None, GoldPhrases.of([f"topic{n}"])) for n in range(20)]
+    assert learn_alpha(items, None, current=-1)[1] == ALPHAS[-2]
+    assert learn_alpha(items, None, current=ALPHAS[-2])[1] is None

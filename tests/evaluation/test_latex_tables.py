@@ -6,9 +6,8 @@ import unicodedata
 import pypdfium2 as pdfium
 import pytest
 
-from evaluation.tables.latex import as_latex
-from evaluation.tables.latex_text import escape
-from evaluation.tables.table import Table
+from evaluation.tables.latex import as_latex, escape
+from evaluation.tables.table import ResultTable
 
 NAMES = [
     "hScore (α = −3, β ≤ 0.5, Δ → ∞)",
@@ -23,7 +22,7 @@ NAMES = [
 
 def table(names, headings):
     rows = [[name, *(100 - 1.1 * row for _ in headings)] for row, name in enumerate(names)]
-    return Table(
+    return ResultTable(
         "t", f"Scores of {names[0]}", "In percent.", ["Method", *headings], rows, marks_best=True
     )
 
@@ -73,7 +72,9 @@ def test_every_kind_of_character_compiles(compiled):
 
 def test_the_usual_nine_measures_fit_in_one_table():
     measures = [f"{measure}@{k}" for k in (5, 10, 15) for measure in ("P", "R", "F1")]
-    scores = Table("t", "Scores", "", ["Method", *measures], [[n, *[33.3] * 9] for n in NAMES])
+    scores = ResultTable(
+        "t", "Scores", "", ["Method", *measures], [[n, *[33.3] * 9] for n in NAMES]
+    )
     assert as_latex(scores).count(r"\begin{table}") == 1
 
 

@@ -4,15 +4,12 @@ import numpy as np
 import pytest
 
 from annotation.claims import next_annotation
-from annotation.judging import sheet_of
-from corpus.errors import InputError
-from evaluation.learning.documents import adapt_ranker
-from evaluation.learning.fitting import logistic_regression
-from evaluation.learning.judging import folds_of, judge
-from evaluation.lessons.adoption import adopt, is_in_use, roll_back
-from evaluation.lessons.reading import findings_of
-from evaluation.lessons.starting import start_lesson
-from evaluation.metrics.matching import Answer, Gold
+from annotation.judgements import sheet_of
+from common.errors import InputError
+from evaluation.learners.ranker import learn_ranker, logistic_regression
+from evaluation.learners.trials import folds_of, judge
+from evaluation.learning import adopt, findings_of, is_in_use, roll_back, start_lesson
+from evaluation.metrics.matching import AnswerKey, GoldPhrases
 from extraction.methods import METHODS, Settings, get_method
 from extraction.models import Run
 from tests.evaluation.helpers import add_analysed, annotate, campaign_of, invented_records
@@ -24,7 +21,7 @@ def shipped(text):
 
 
 def adapt(records):
-    return adapt_ranker(records, list(map(Gold.supplied_with, records)), shipped, Settings())
+    return learn_ranker(records, list(map(GoldPhrases.supplied_with, records)), shipped, Settings())
 
 
 def phrases(adapted, record):
@@ -80,7 +77,7 @@ def test_shuffled_gold_is_not_adopted():
 
 
 def test_guessing_the_commonest_gold_everywhere_is_no_gain():
-    answers = [Answer.of(Gold.of(["review", f"topic{n}"])) for n in range(20)]
+    answers = [AnswerKey.of(GoldPhrases.of(["review", f"topic{n}"])) for n in range(20)]
     trial = judge([["other"]] * 20, [[["review"]] * 20] * 5, answers)
     assert trial.learned > trial.current
     assert not trial.is_better

@@ -4,16 +4,15 @@ import numpy as np
 import pytest
 
 from annotation.claims import next_annotation
-from corpus.errors import InputError
-from evaluation.lessons.adoption import adopt, is_in_use, is_outdated, roll_back
-from evaluation.lessons.starting import start_lesson
+from common.errors import InputError
+from evaluation.learning import adopt, is_in_use, is_outdated, roll_back, start_lesson
+from extraction import recipes
 from extraction.arrays import pack, unpack
 from extraction.models import Run
-from extraction.runs import recipes
-from extraction.runs.refresh import AUTOMATIC
+from extraction.refresh import AUTOMATIC
+from groups.learning import active_tuning
 from groups.methods.contrast_model import ContrastModel
 from groups.models import Tuning
-from groups.store.tuning import active_tuning
 from kpsite.boot import catch_up
 from tests.evaluation.helpers import add_analysed, annotate, campaign_of, invented_records
 from tests.evaluation.test_groups import group_of
@@ -91,7 +90,7 @@ def test_a_campaign_goes_on_and_its_suggestions_are_learned_again(collection, an
 
 
 def test_a_tuned_contrast_is_learned_again_on_the_new_model(collection, monkeypatch):
-    monkeypatch.setattr("groups.store.training.FEWEST_DOCUMENTS", 100)
+    monkeypatch.setattr("groups.refresh.FEWEST_DOCUMENTS", 100)
     group_of(collection, 50, lambda record: record.keyphrases)
     start_lesson(collection, "groups:document")
     run_jobs()

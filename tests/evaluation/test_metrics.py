@@ -8,16 +8,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus.readers.record import Record
-from evaluation.metrics.annotators import against_each_other, against_each_person
-from evaluation.metrics.corpus_figures import Figures
-from evaluation.metrics.marks import Mark, mark
-from evaluation.metrics.matching import Answer, Gold
+from evaluation.metrics.matching import AnswerKey, GoldPhrases, Mark, mark, stems_of
 from evaluation.metrics.positions import expected_random_f1, f1_of_part
-from evaluation.metrics.presence import Text
+from evaluation.metrics.presence import Figures, StemmedText
 from evaluation.metrics.semantic import similarities
-from evaluation.metrics.stems import stems_of
-from evaluation.metrics.table import METRICS, f1_at, measure
-from extraction.text.lexicon import english_tags
+from evaluation.metrics.table import (
+    METRICS,
+    against_each_other,
+    against_each_person,
+    f1_at,
+    measure,
+)
+from extraction.text.languages import english_tags
 from extraction.vectors.word_vectors import WordVectors
 
 GOLD = ["tidal turbine", "rotor bearings", "salt water", "island grid"]
@@ -31,7 +33,7 @@ PHRASES = st.lists(WORDS, min_size=1, max_size=3).map(" ".join)
 
 
 def answer(phrases, matching="stems"):
-    return Answer.of(Gold.of(phrases), matching)
+    return AnswerKey.of(GoldPhrases.of(phrases), matching)
 
 
 def scores(guesses, gold):
@@ -74,7 +76,7 @@ def test_a_gold_phrase_is_credited_once_and_its_repeat_takes_a_place():
 
 
 def test_any_variant_earns_the_one_credit():
-    gold = Answer.of(Gold([["support vector machine", "SVM"], ["kernel"]]))
+    gold = AnswerKey.of(GoldPhrases([["support vector machine", "SVM"], ["kernel"]]))
     assert gold.credits(["SVMs", "support vector machines", "kernels"]) == [0, None, 1]
 
 
@@ -83,9 +85,11 @@ def test_gold_phrases_with_the_same_stems_are_one():
 
 
 def test_official_stems_are_not_stemmed_again_and_take_a_hyphen_either_way():
-    gold = Gold([["database"]], stems=[["databas"], ["real-tim system", "system of real-tim"]])
-    assert Answer.of(gold).credits(["databases", "real-tim systems"]) == [0, 1]
-    hyphenated = Answer.of(Gold([], stems=[["agent-based model"]]))
+    gold = GoldPhrases(
+        [["database"]], stems=[["databas"], ["real-tim system", "system of real-tim"]]
+    )
+    assert AnswerKey.of(gold).credits(["databases", "real-tim systems"]) == [0, 1]
+    hyphenated = AnswerKey.of(GoldPhrases([], stems=[["agent-based model"]]))
     assert hyphenated.credits(["agent based models"]) == [0]
 
 
@@ -111,17 +115,19 @@ def test_scores_lie_between_zero_and_one_and_the_gold_itself_is_perfect(guesses,
 def test_presence_is_what_stemming_the_whole_text_would_say(parts, phrase):
     text, stems = "".join(word + gap for word, gap in parts), stems_of(phrase)
     if stems:
-        assert Text(text).holds(stems) == (f" {stems} " in f" {stems_of(text)} ")
+        assert StemmedText(text).holds(stems) == (f" {stems} " in f" {stems_of(text)} ")
 
 
 def test_every_word_is_found_by_its_stem():
     words = [word for word in sorted(english_tags())[::7] if stems_of(word)]
-    assert [word for word in words if not Text(word).holds(stems_of(word))] == []
+    assert [word for word in words if not StemmedText(word).holds(stems_of(word))] == []
 
 
 def test_presence_sees_through_line_ends_and_ligatures():
-    assert Text("An eﬃcient re-\ncharging\nstation").holds(stems_of("efficient recharging station"))
-    assert not Text("The overgrid gridlock").holds("grid")
+    assert StemmedText("An eﬃcient re-\ncharging\nstation").holds(
+        stems_of("efficient recharging station")
+    )
+    assert not StemmedText("The overgrid gridlock").holds("grid")
 
 
 def test_corpus_figures_describe_each_gold_phrase():

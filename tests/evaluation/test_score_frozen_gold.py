@@ -4,22 +4,21 @@ import pytest
 from django.urls import reverse
 
 from annotation.campaigns import delete_campaign, set_open
-from annotation.freezing import delete_version, freeze
-from annotation.gold import gold_of
+from annotation.gold import delete_version, freeze, gold_of
 from annotation.models import FrozenText, PeerSnapshot
+from common.errors import InputError
 from corpus.documents import delete_document, edit_document
-from corpus.errors import InputError
 from corpus.people.decisions import disown, merge
 from corpus.readers.record import Author
 from corpus.readers.source import Source
-from evaluation.lessons.starting import start_lesson
-from evaluation.reports.caveats import caveats_of
-from evaluation.reports.uploading import save_predictions
-from evaluation.studies.running import start_study
+from evaluation.learning import start_lesson
+from evaluation.reports.results import caveats_of
+from evaluation.reports.uploads import save_predictions
+from evaluation.studies.job import start_study
 from extraction.methods import Settings
-from extraction.runs.refresh import AUTOMATIC
-from extraction.runs.starting import start_run
-from groups.manage.changes import create_group
+from extraction.refresh import AUTOMATIC
+from extraction.runs import start_run
+from groups.changes import create_group
 from groups.methods.table import METHODS
 from tests.annotation.helpers import annotation_of, judge
 from tests.evaluation.helpers import (
@@ -128,7 +127,7 @@ def test_learning_and_studies_read_the_frozen_copy(collection, manager, kind):
         run_jobs()
         lesson = start_lesson(collection, f"version:{version.pk}")
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("evaluation.lessons.teaching.adopt", lambda *_: None)
+            patch.setattr("evaluation.learning.adopt", lambda *_: None)
             run_jobs()
         lesson.refresh_from_db()
         study.refresh_from_db()

@@ -2,9 +2,15 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from evaluation.statistics.bootstrap import interval, resampled_means
-from evaluation.statistics.leaderboard import leaderboard, verdict
-from evaluation.statistics.significance import Comparison, compare, holm
+from evaluation.statistics import (
+    PairedTest,
+    compare,
+    holm,
+    interval,
+    leaderboard,
+    resampled_means,
+    verdict,
+)
 
 BASE = np.random.default_rng(1).uniform(0.2, 0.6, 80)
 NOISE = np.random.default_rng(2).normal(0, 0.05, 80)
@@ -36,7 +42,7 @@ def test_a_few_tied_differences_get_scipys_exact_wilcoxon():
 
 
 def test_nothing_is_tested_without_a_difference_or_with_few_items():
-    assert compare(BASE, BASE) == compare([1, 1], [0, 0]) == Comparison()
+    assert compare(BASE, BASE) == compare([1, 1], [0, 0]) == PairedTest()
 
 
 def test_a_constant_difference_is_no_error():

@@ -2,19 +2,18 @@ import gzip
 
 import pytest
 
-from annotation.freezing import freeze
+from annotation.gold import freeze
+from common.errors import InputError
 from corpus.documents import add_records, edit_document
-from corpus.errors import InputError
 from corpus.readers.files import read_files
 from corpus.readers.source import Source
-from evaluation.models import Status
-from evaluation.reports.caveats import caveats_of
-from evaluation.reports.reading import Reading
-from evaluation.reports.starting import repeat_report, start_report
-from evaluation.reports.uploading import save_predictions
-from evaluation.studies.running import start_study
+from evaluation.models import ItemStatus
+from evaluation.reports.job import repeat_report, start_report
+from evaluation.reports.results import ReportResults, caveats_of
+from evaluation.reports.uploads import save_predictions
+from evaluation.studies.job import start_study
 from extraction.methods import Settings
-from extraction.runs.starting import start_run
+from extraction.runs import start_run
 from tests.evaluation.helpers import (
     add_analysed,
     annotate,
@@ -75,12 +74,12 @@ def test_what_a_model_learned_from_is_left_out_until_it_is_asked_for(collection,
     kea = start_run(collection, "kea", Settings(), gold=gold)
     assert "KEA" not in finished_report(collection).report.names
     reading = finished_report(collection, "supplied", [f"run:{kea.pk}"])
-    assert (reading.scored, reading.count(Status.LEARNED)) == (1, 3)
+    assert (reading.scored, reading.count(ItemStatus.LEARNED)) == (1, 3)
     assert "3 documents that a model learned from (KEA: 3)" in said(reading)
     again = repeat_report(reading.report, include_learned=True)
     run_jobs()
     again.refresh_from_db()
-    assert "They include 3 that a model learned from" in Reading(again).protocol
+    assert "They include 3 that a model learned from" in ReportResults(again).protocol
 
 
 @needs_data
@@ -89,7 +88,7 @@ def test_the_shipped_ranker_knows_its_training_documents_under_any_id(collection
     records["train"].id, records["train"].split = "renamed", ""
     add_records(collection, [records["train"], records["dev"]])
     statuses = finished_report(collection).report.items.values_list("status", flat=True)
-    assert list(statuses) == [Status.LEARNED, Status.SCORED]
+    assert list(statuses) == [ItemStatus.LEARNED, ItemStatus.SCORED]
 
 
 def test_a_report_on_frozen_gold_says_what_is_unfinished_changed_or_unsuggested(

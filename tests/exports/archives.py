@@ -3,9 +3,8 @@ import json
 from zipfile import ZipFile
 
 from corpus.models import Collection
-from kpsite.archive.reading import opened
-from kpsite.archive.restoring import restore
-from kpsite.archive.writing import archive_of
+from kpsite.archive.restore import restore
+from kpsite.archive.zip_file import archive_of, opened
 
 
 def members_of(collection):

@@ -1,6 +1,6 @@
 import pytest
 
-from extraction.runs.refresh import AUTOMATIC
+from extraction.refresh import AUTOMATIC
 from tests.worked_collection import add_work
 
 

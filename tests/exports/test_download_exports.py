@@ -10,7 +10,7 @@ from annotation.campaigns import set_open
 from corpus.documents import edit_document
 from corpus.readers.files import read_files
 from corpus.readers.source import Source
-from evaluation.metrics.matching import Answer, Gold
+from evaluation.metrics.matching import AnswerKey, GoldPhrases
 from evaluation.predictions import read_predictions
 from tests.annotation.helpers import frozen_gold
 from tests.factories import make_document, run_jobs
@@ -69,7 +69,7 @@ def test_exported_gold_still_accepts_variants(collection, get):
     version.entries.update(keyphrases=[["tidal turbines", "TST"], ["grid"]])
     content = get("gold", source=f"version:{version.pk}", format="jsonl")
     [record] = read_files([Source("gold.jsonl", content)])
-    answer = Answer.of(Gold.supplied_with(record))
+    answer = AnswerKey.of(GoldPhrases.supplied_with(record))
     assert answer.credits(["TST", "tidal turbine", "grids"]) == [0, None, 1]
 
 

@@ -6,12 +6,12 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.models import Collection
 from groups.models import Hierarchy
-from kpsite.archive import reading, writing
-from kpsite.archive.restoring import check_empty, restore
-from kpsite.archive.writing import archive_of
+from kpsite.archive import zip_file
+from kpsite.archive.restore import check_empty, restore
+from kpsite.archive.zip_file import archive_of
 from tests.exports.archives import changed, members_of, packed, restored
 from tests.factories import make_document
 
@@ -73,7 +73,7 @@ def test_a_wrong_file_is_refused_before_a_collection_is_made(
     assert "not a kpsite archive" in answer(packed({"a.txt": "text"}))
     assert "cut short" in answer(packed(members)[:-40])
     assert "Upgrade" in answer(packed(members | {"manifest.json": newer}))
-    monkeypatch.setattr(reading, "UNPACKED_BYTES", 10)
+    monkeypatch.setattr(zip_file, "UNPACKED_BYTES", 10)
     assert "larger than the limit" in answer(packed(members))
     assert Collection.objects.count() == 1
     upload = {"uploads": SimpleUploadedFile("a.kpsite", packed(members))}
@@ -90,7 +90,7 @@ def test_a_damaged_byte_is_refused_or_harmless(collection):
         damaged[place] ^= 0x7F
         target = Collection.objects.create(name="Target")
         try:
-            with reading.opened(io.BytesIO(damaged)) as archive:
+            with zip_file.opened(io.BytesIO(damaged)) as archive:
                 restore(archive, target)
         except InputError:
             assert not target.documents.exists()
@@ -100,7 +100,7 @@ def test_a_damaged_byte_is_refused_or_harmless(collection):
 
 def test_work_done_during_a_download_never_breaks_the_archive(world):
     members = {}
-    for name, pieces in writing._members(world.collection):
+    for name, pieces in zip_file._members(world.collection):
         members[name] = b"".join(p.encode() if isinstance(p, str) else p for p in pieces)
         if name == "documents.jsonl":
             world.groups[0].members.create(document=make_document(world.collection, tags=["new"]))

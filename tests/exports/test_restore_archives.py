@@ -8,27 +8,26 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db.models import JSONField
 from django.urls import reverse
 
-from annotation.agreement import agreement_in
-from annotation.claims import next_annotation
+from annotation.claims import efforts_in, next_annotation
 from annotation.gold import changes_since, gold_of
-from annotation.peers import peer_use
-from annotation.progress import efforts_in
+from annotation.items import peer_use
+from annotation.opinions import agreement_in
+from common.errors import InputError
 from corpus.documents import delete_document, edit_document
-from corpus.errors import InputError
-from corpus.importing.storing import store_records
+from corpus.imports.intake import store_records
 from corpus.models import Collection, Document, Job, Membership, Role, User
 from corpus.people.decisions import disown, merge, opt_out, undo
 from evaluation.models import Lesson
-from evaluation.reports.starting import repeat_report
+from evaluation.reports.job import repeat_report
 from extraction.arrays import pack
 from extraction.methods import Settings
 from extraction.models import Phrase
-from extraction.runs.recipes import extractor_of
-from extraction.runs.starting import start_run
+from extraction.recipes import extractor_of
+from extraction.runs import start_run
+from groups.learning import save_tuning
 from groups.methods.contrast_model import shipped_model
 from groups.models import Hierarchy
-from groups.store.tuning import save_tuning
-from kpsite.archive import uploading
+from kpsite.archive import restore
 from kpsite.archive.accounts import hand_over, stand_ins_in
 from kpsite.archive.tables import COLLECTION, LEFT_OUT, TABLES
 from tests.exports.archives import members_of, packed, restored
@@ -188,7 +187,7 @@ def test_a_ranker_of_another_version_is_kept_but_is_not_the_default(collection):
 @pytest.mark.parametrize("count", ["attempts", "interruptions"])
 def test_a_restore_that_was_killed_starts_again_cleanly(collection, outsider, count):
     make_document(collection)
-    job = uploading.start_restoring(
+    job = restore.start_restoring(
         SimpleUploadedFile("a.kpsite", packed(members_of(collection))), outsider
     )
     job.collection.documents.create(title="Left by the first attempt")
@@ -200,7 +199,7 @@ def test_a_restore_that_was_killed_starts_again_cleanly(collection, outsider, co
 
 def test_nothing_can_be_added_that_a_failing_restore_would_take_with_it(collection, outsider):
     file = SimpleUploadedFile("a.kpsite", packed(members_of(collection)))
-    job = uploading.start_restoring(file, outsider)
+    job = restore.start_restoring(file, outsider)
     with pytest.raises(InputError, match=r"once “Restore a\.kpsite” has ended"):
         make_document(job.collection)
     run_jobs()

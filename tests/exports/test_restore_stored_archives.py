@@ -5,10 +5,10 @@ from zipfile import ZipFile
 import pytest
 
 from corpus.models import Collection
-from evaluation.reports.reading import Reading
-from kpsite.archive.reading import opened
-from kpsite.archive.restoring import restore
+from evaluation.reports.results import ReportResults
+from kpsite.archive.restore import restore
 from kpsite.archive.tables import TABLES
+from kpsite.archive.zip_file import opened
 from tests.ops.store_site import STORED_ARCHIVES
 
 
@@ -24,4 +24,4 @@ def test_every_row_arrives_and_its_reports_read(db, release):
     assert lines.items() <= (rows | {"collection.jsonl": 1}).items()
     assert lines["reports.jsonl"]
     for report in collection.reports.all():
-        assert {"leaderboard", "scores"} <= Reading(report).tables().keys()
+        assert {"leaderboard", "scores"} <= ReportResults(report).tables().keys()

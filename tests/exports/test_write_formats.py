@@ -10,21 +10,21 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
-from corpus.people.names.spelling import spelling_key
+from common import spreadsheets
+from common.json_text import json_line
+from common.zips import distinct_namer
+from corpus.names import spelling_key
 from corpus.readers.files import read_files
 from corpus.readers.record import Author, Record
 from corpus.readers.source import Source
-from corpus.writers import workbooks
-from corpus.writers.json_lines import json_line
-from corpus.writers.names import distinct_namer
-from corpus.writers.references import bibtex_entries, ris_entries
-from kpsite.exports.bio import tagged_text
+from corpus.references import bibtex_entries, ris_entries
+from kpsite.exports.gold import tagged_text
 
 TEXTS = st.text(st.characters(codec="utf-8"), min_size=1)
 
 
 def sheets_of(rows):
-    book = CalamineWorkbook.from_filelike(io.BytesIO(b"".join(workbooks.workbook(rows))))
+    book = CalamineWorkbook.from_filelike(io.BytesIO(b"".join(spreadsheets.workbook(rows))))
     return [
         book.get_sheet_by_name(name, load_merged_cells=False).to_python()
         for name in book.sheet_names
@@ -39,7 +39,7 @@ def test_a_workbooks_text_stays_that_text(texts):
 
 
 def test_rows_past_a_sheets_limit_go_on_in_the_next(monkeypatch):
-    monkeypatch.setattr(workbooks, "ROWS_A_SHEET", 3)
+    monkeypatch.setattr(spreadsheets, "ROWS_A_SHEET", 3)
     assert sheets_of([["n", "m"], *([None, n] for n in range(4))]) == [
         [["n", "m"], ["", 0], ["", 1]],
         [["n", "m"], ["", 2], ["", 3]],
@@ -54,7 +54,7 @@ def test_a_cell_past_excels_limit_says_that_it_was_cut():
 
 def test_a_workbook_is_sent_before_its_last_row_is_made():
     rows = iter([[n, n**3] for n in range(20_000)])
-    pieces = workbooks.workbook(rows)
+    pieces = spreadsheets.workbook(rows)
     start = next(pieces) + next(pieces)
     assert next(rows, None) and ZipFile(io.BytesIO(start + b"".join(pieces))).testzip() is None
 

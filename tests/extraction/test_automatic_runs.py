@@ -3,13 +3,13 @@ from django.urls import reverse
 from django.utils import timezone
 
 from corpus.documents import IMPORT_JOB, edit_document
-from corpus.importing.storing import store_record
+from corpus.imports.intake import store_record
 from corpus.jobs.working import work_until_idle
 from corpus.models import State
 from corpus.readers.record import Record
 from extraction.arrays import pack
 from extraction.models import Phrase, PhraseUse, Result, StoredAnalysis
-from extraction.runs.refresh import catch_up, refresh
+from extraction.refresh import catch_up, refresh
 from tests.factories import make_document, run_jobs
 
 SEEDS = "Seed banks store wheat. Seed banks stay cold, and the wheat lasts for decades."
@@ -106,7 +106,7 @@ def test_a_typed_text_does_not_wait_for_a_running_import_but_imported_ones_do(co
 
 def test_the_ranker_s_run_leaves_the_analysis_that_a_pass_of_its_own_would(collection, monkeypatch):
     document = make_document(collection)
-    monkeypatch.setattr("extraction.runs.analyses.analyse", None)
+    monkeypatch.setattr("extraction.results.analyse", None)
     run_jobs()
     by_the_way = bytes(StoredAnalysis.objects.get().data)
     monkeypatch.undo()

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers.record import Record
-from extraction.graph.pagerank import Graph
+from extraction.graph import Graph
 from extraction.methods import METHODS, Settings, topicrank, warank
-from extraction.methods.discretisation import cut_points
+from extraction.methods.kea import cut_points
 from extraction.text.keys import phrase_key
 
 SCOPED = ["tfidf", "singlerank", "positionrank", "topicrank", "warank", "kea"]

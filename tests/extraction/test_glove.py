@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from extraction.vectors import glove, kernels
-from extraction.vectors.cooccurrence import cooccurrence
+from extraction.vectors import glove
+from extraction.vectors import glove as kernels
+from extraction.vectors.glove import cooccurrence
 
 SIZE = 60
 

@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from extraction.graph.pagerank import Graph, pagerank
-from extraction.graph.window import window_graph
+from extraction.graph import Graph, pagerank, window_graph
 
 
 @pytest.mark.parametrize("bias", [None, np.array([4.0, 0, 1, 1, 2])])

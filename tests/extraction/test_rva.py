@@ -3,12 +3,12 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers.files import read_files
 from corpus.readers.record import Record
-from extraction.engine.document import Document
 from extraction.methods import METHODS, Settings
 from extraction.methods.vector_sources import local_vectors
+from extraction.text.document import ParsedDocument
 from tests.shared_data import DATA, needs_data
 
 RVA = METHODS["rva"]
@@ -69,7 +69,7 @@ def test_auto_returns_a_third_of_the_distinct_words_of_title_and_abstract():
 
 
 def test_local_vectors_are_trained_on_the_whole_text_with_its_stop_words():
-    vectors = local_vectors(Document(PAPER), Settings(dimensions=7))
+    vectors = local_vectors(ParsedDocument(PAPER), Settings(dimensions=7))
     assert {"the", "tidal", "ceramic"} <= set(vectors.words)
     assert vectors.dimensions == 7
 

@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpus.errors import InputError
-from extraction.vectors.reader import read_vectors
-from extraction.vectors.word_vectors import WordVectors
+from common.errors import InputError
+from extraction.vectors.word_vectors import WordVectors, read_vectors
 
 GLOVE = "the 0.5 -1 2e-1\ncafé 1 2 3\n"
 VECTORS = WordVectors(["north", "east"], np.array([[0, 1], [1, 0]]))

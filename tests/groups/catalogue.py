@@ -3,11 +3,11 @@
 from functools import cache
 
 from corpus.readers.record import Author, Record
-from extraction.engine.analysis import analyse
-from groups.engine.member import Member
-from groups.engine.statistics import Statistics
-from groups.engine.summary import summarise
+from extraction.ranker.analysis import analyse
 from groups.methods.base import Background
+from groups.peers.counts import CollectionStatistics
+from groups.peers.member import Member
+from groups.peers.summary import summarise
 
 # field: its courses, each with three topics of its own
 FIELDS = {
@@ -76,7 +76,7 @@ def courses_in(*fields):
 
 @cache
 def background():
-    return Background(Statistics.of(m.documents[m.id] for m in courses().values()))
+    return Background(CollectionStatistics.of(m.documents[m.id] for m in courses().values()))
 
 
 def keys(phrases):

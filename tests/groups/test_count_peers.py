@@ -7,15 +7,14 @@ from hypothesis import strategies as st
 
 from corpus.readers.record import Record
 from extraction.text.keys import phrase_key
-from groups.engine import peers as peers_module
-from groups.engine import tally
-from groups.engine.member import Member
-from groups.engine.peers import Peers
-from groups.engine.ranking import rank_member
-from groups.engine.statistics import Statistics
-from groups.engine.summary import Summary
-from groups.engine.tally import Tally
 from groups.methods.base import Background
+from groups.peers import counts as peers_module
+from groups.peers import tally
+from groups.peers.counts import CollectionStatistics, Peers
+from groups.peers.member import Member
+from groups.peers.summary import Summary
+from groups.peers.tally import Tally
+from groups.phrases.ranking import rank_member
 from tests.groups.catalogue import background, courses, courses_in, member_of
 
 
@@ -74,7 +73,7 @@ def test_ranking_needs_only_what_is_stored():
     loaded = Member(
         member.id, {name: Summary.from_bytes(s.to_bytes()) for name, s in member.documents.items()}
     )
-    stored = Background(Statistics.from_bytes(background().statistics.to_bytes()))
+    stored = Background(CollectionStatistics.from_bytes(background().statistics.to_bytes()))
     assert rank_member(loaded, Peers.from_bytes(peers.to_bytes()), stored) == rank_member(
         member, peers, background()
     )

@@ -3,9 +3,8 @@
 import numpy as np
 import pytest
 
-from corpus.errors import InputError
-from groups.search.encoder import Encoder, pack_encoder
-from groups.search.fetching import DEFAULT_ENCODER, fetch_encoder
+from common.errors import InputError
+from groups.search.encoder import DEFAULT_ENCODER, Encoder, fetch_encoder, pack_encoder
 
 
 @pytest.fixture(scope="module")

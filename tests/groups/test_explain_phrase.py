@@ -1,10 +1,10 @@
 import pytest
 
-from corpus.errors import InputError
-from groups.engine.explanation import explain
-from groups.engine.peers import Peers
-from groups.engine.ranking import rank_member
-from groups.methods.settings import GroupSettings
+from common.errors import InputError
+from groups.methods.table import GroupSettings
+from groups.peers.counts import Peers
+from groups.phrases.explanation import explain
+from groups.phrases.ranking import rank_member
 from tests.groups.catalogue import background, courses, courses_in
 
 

@@ -5,15 +5,15 @@ from django.urls import reverse
 
 from corpus import events
 from corpus.documents import add_records, edit_document
+from corpus.identity.staff_table import StaffRow
 from corpus.jobs.working import work_until_idle
 from corpus.models import Job
 from corpus.people.decisions import disown, merge, opt_out, set_staff, tell_apart, undo
-from corpus.people.names.staff_table import StaffRow
 from corpus.people.refresh import on_documents_changed
-from groups.experts import allowance
-from groups.experts.searching import find_experts
+from groups import experts as allowance
+from groups.experts import find_experts
+from groups.members import Scope
 from groups.models import Correction, PaperVector, StoredEncoder
-from groups.store.scope import Scope
 from tests.factories import run_jobs
 from tests.people import record, write_tiny_encoder
 

@@ -1,9 +1,8 @@
 import pytest
 
-from corpus.errors import InputError
-from groups.engine.clusters import cluster
-from groups.engine.neighbours import PeerIndex
-from groups.engine.themes import overlap, what_unites
+from common.errors import InputError
+from groups.peers.counts import PeerIndex
+from groups.phrases.themes import cluster, overlap, what_unites
 from tests.groups.catalogue import COURSES, FIELDS, background, courses, courses_in, member_of
 
 

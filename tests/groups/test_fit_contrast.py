@@ -4,15 +4,14 @@ import lightgbm
 import numpy as np
 import pytest
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers.files import read_files
-from groups.engine.group_table import read_group_table
-from groups.engine.peers import Peers
-from groups.engine.ranking import rank_group
 from groups.methods.base import Background
-from groups.methods.contrast_model import ContrastModel, shipped_model, was_fitted_on
-from groups.methods.contrast_training import BOOSTING, Case, examples_of, fit_contrast
-from groups.methods.forest import Forest
+from groups.methods.contrast_learning import BOOSTING, Case, examples_of, fit_contrast
+from groups.methods.contrast_model import ContrastModel, Forest, shipped_model, was_fitted_on
+from groups.peers.counts import Peers
+from groups.peers.roster import read_group_table
+from groups.phrases.ranking import rank_group
 from tests.groups.catalogue import FIELDS, background, courses, courses_in
 from tests.shared_data import DATA, needs_data
 

@@ -6,14 +6,13 @@ import json
 import pytest
 
 from corpus.documents import add_records
-from corpus.people.finding import StoredPeople
+from corpus.people.lookup import StoredPeople
 from corpus.people.refresh import refresh_people
 from corpus.readers.files import read_files
-from groups.engine.group_table import Membership
-from groups.engine.roster import Roster
-from groups.manage.tables import identified
-from groups.search.library import Library
-from groups.store.scope import Scope
+from groups.members import Scope
+from groups.origins import identified
+from groups.peers.roster import GroupTableRow, Roster
+from groups.search.people import Library
 from kpsite.cli import main
 from tests.shared_data import DATA, needs_data
 
@@ -57,8 +56,8 @@ def test_all_three_give_each_person_the_same_papers(collection, records):
     assert sorted(in_experts) == sorted(on_site.values())
 
     spellings = sorted({author.name for record in records for author in record.authors})
-    rows = [Membership("all", people.marked_name(each), 0) for each in people.people]
-    rows += [Membership(f"as {name}", name, 0) for name in spellings]
+    rows = [GroupTableRow("all", people.marked_name(each), 0) for each in people.people]
+    rows += [GroupTableRow(f"as {name}", name, 0) for name in spellings]
     roster = Roster.of(records, rows, "author")
     assert [sorted(member.documents) for member in roster.groups["all"]] == in_experts
     for name, ids in identified(Scope(collection, "person"), spellings).items():

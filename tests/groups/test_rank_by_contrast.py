@@ -3,17 +3,16 @@ import json
 import numpy as np
 import pytest
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers.record import Record
 from extraction.text.keys import phrase_key
-from groups.engine.peers import Peers
-from groups.engine.ranking import rank_group, rank_member
-from groups.engine.results import Phrase
-from groups.engine.selection import apart
-from groups.engine.stock_phrases import is_stock
 from groups.methods.base import Standing
 from groups.methods.contrast_model import SHIPPED
-from groups.methods.settings import GroupSettings
+from groups.methods.table import GroupSettings
+from groups.peers.counts import Peers
+from groups.peers.member import apart
+from groups.peers.summary import is_stock
+from groups.phrases.ranking import RankedPhrase, rank_group, rank_member
 from tests.groups.catalogue import (
     COURSES,
     FIELDS,
@@ -174,7 +173,7 @@ def test_a_hidden_phrase_makes_room():
 def test_phrases_survive_json():
     ranking = among(FIELDS, courses()["pricing"])
     stored = json.loads(json.dumps(ranking.to_dict()))
-    assert list(map(Phrase.from_dict, stored["keyphrases"])) == ranking.keyphrases
+    assert list(map(RankedPhrase.from_dict, stored["keyphrases"])) == ranking.keyphrases
     assert GroupSettings.from_dict(stored["provenance"]["settings"]) == FIVE
 
 

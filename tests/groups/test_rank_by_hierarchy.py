@@ -3,22 +3,19 @@
 import numpy as np
 import pytest
 
-from corpus.errors import InputError
-from extraction.engine.analysis import analyse
+from common.errors import InputError
+from extraction.ranker.analysis import analyse
 from extraction.vectors.word_vectors import WordVectors
-from groups.engine.peers import Peers
-from groups.engine.ranking import rank_group
-from groups.hierarchy import space as space_module
+from groups.hierarchy import model as space_module
 from groups.hierarchy.dbn import area_under_curve, train_dbn
-from groups.hierarchy.model import HierarchyModel
-from groups.hierarchy.network import Network
-from groups.hierarchy.report import Examples
-from groups.hierarchy.space import PhraseSpace
+from groups.hierarchy.model import BeliefNetwork, Examples, HierarchyModel, PhraseSpace
 from groups.hierarchy.taxonomy import Taxonomy
 from groups.hierarchy.training import Sample, train_hierarchy
 from groups.methods.base import Background
 from groups.methods.hscore import hscores
-from groups.methods.settings import GroupSettings
+from groups.methods.table import GroupSettings
+from groups.peers.counts import Peers
+from groups.phrases.ranking import rank_group
 from tests.groups.catalogue import COURSES, background, courses_in, keys
 
 
@@ -72,7 +69,7 @@ def test_selections_take_their_part_of_the_ranking(model):
 def by_height(words):
     """A model in which a phrase is the parent of every phrase that lies lower in the plane."""
     weights = np.array([[0], [50], [0], [-50]], np.float32)
-    network = Network(
+    network = BeliefNetwork(
         weights, -np.ones(1), np.full((1, 1), 10), np.full(1, -5), np.ones(1), np.array([-0.5])
     )
     return HierarchyModel(WordVectors(list(words), np.array(list(words.values()))), network)

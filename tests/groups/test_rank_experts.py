@@ -3,14 +3,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpus.errors import InputError
-from groups.search.index import PaperIndex
-from groups.search.postings import MOST_TEXTS, Postings
-from groups.search.query import Query
-from groups.search.ranking import Authors, rank_people
-from groups.search.reasons import reasons_for
-from groups.search.segment import Segment
-from groups.search.terms import hashed
+from common.errors import InputError
+from groups.search.index import MOST_TEXTS, PaperIndex, Postings, Segment
+from groups.search.people import Authors, rank_people, reasons_for
+from groups.search.query import ExpertQuery, hashed
 from tests.people import record
 
 WORDS = ["tidal", "turbines", "of", "glaciers", "bees", "C++", "."]
@@ -25,7 +21,7 @@ def index_of(titles, size=512):
 
 
 def scores(titles, text, size=512):
-    return index_of(titles, size).fit(Query(text)).scores
+    return index_of(titles, size).fit(ExpertQuery(text)).scores
 
 
 def test_phrases_match_by_the_phrase_key():
@@ -56,7 +52,7 @@ def test_scores_do_not_depend_on_how_the_index_is_cut(titles, text):
 def test_one_more_paper_never_lowers_a_score(titles):
     index = index_of(titles)
     pairs = [(person, paper) for person in range(len(titles)) for paper in range(person + 1)]
-    ranking = rank_people(index.fit(Query("tidal turbines")), Authors.of(pairs, index))
+    ranking = rank_people(index.fit(ExpertQuery("tidal turbines")), Authors.of(pairs, index))
     assert np.diff(ranking.scores[np.argsort(ranking.ids)]).min() >= -1e-12
 
 
@@ -64,7 +60,7 @@ def test_one_more_paper_never_lowers_a_score(titles):
 @given(st.text(max_size=60))
 def test_any_text_finds_itself_or_is_refused(text):
     try:
-        query = Query(text)
+        query = ExpertQuery(text)
     except InputError:
         return
     index = index_of([text, "bees"])
@@ -74,7 +70,9 @@ def test_any_text_finds_itself_or_is_refused(text):
 
 
 def test_of_a_long_call_the_sentences_about_the_papers_are_encoded():
-    query = Query("Send two signed copies of the form by noon. " * 80 + "We fund tidal turbines.")
+    query = ExpertQuery(
+        "Send two signed copies of the form by noon. " * 80 + "We fund tidal turbines."
+    )
     passage = query.passage(index_of(["Tidal turbines", "Bees"]).fit(query).weights)
     assert "tidal turbines" in passage
     assert len(passage.split()) == pytest.approx(200, abs=10)
@@ -88,8 +86,8 @@ def test_the_last_text_of_a_segment_and_a_very_frequent_word_are_indexed():
 
 
 def test_a_short_query_of_jargon_is_not_taken_for_another_language(monkeypatch):
-    monkeypatch.setattr("extraction.engine.document.detect_language", None)
+    monkeypatch.setattr("extraction.text.document.detect_language", None)
     assert (
         "word2vec embeddings"
-        in Query("BiLSTM, CRF, ELMo, GloVe, NER, POS, word2vec embeddings").phrases
+        in ExpertQuery("BiLSTM, CRF, ELMo, GloVe, NER, POS, word2vec embeddings").phrases
     )

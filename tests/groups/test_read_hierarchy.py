@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers.source import Source
-from groups.hierarchy.pairs import collection_pairs, taxonomy_pairs
 from groups.hierarchy.readers import read_hierarchy
+from groups.hierarchy.training import collection_pairs, taxonomy_pairs
 from tests.shared_data import DATA, needs_data
 
 LINKS = {("Plants", "Trees"), ("Trees", "Oaks"), ("Plants", "3D moss"), ("Fungi", "Yeasts")}

@@ -6,7 +6,7 @@ import math
 import pytest
 import torch
 
-from groups.hierarchy.rbm import RBM
+from groups.hierarchy.dbn import RBM
 
 VISIBLE, HIDDEN = 4, 3
 

@@ -36,18 +36,18 @@ def fill_site():
 
     from annotation.campaigns import create_campaign, set_open
     from annotation.claims import next_annotation
-    from annotation.freezing import freeze
+    from annotation.gold import freeze
     from corpus.documents import edit_document
-    from corpus.importing.stages import begin_import, confirm_import
-    from corpus.members import create_collection
+    from corpus.imports.stages import begin_import, confirm_import
     from corpus.models import Role, User
     from corpus.people.decisions import disown
-    from evaluation.reports.starting import start_report
+    from corpus.team import create_collection
+    from evaluation.reports.job import start_report
     from extraction.methods import Settings
-    from extraction.runs.starting import start_run
-    from groups.manage.changes import create_group
+    from extraction.runs import start_run
+    from groups.changes import create_group
+    from groups.corrections import correct
     from groups.models import Kind
-    from groups.profiles.correcting import correct
     from tests.annotation.helpers import judge
     from tests.factories import run_jobs
 
@@ -81,15 +81,15 @@ def add_aged_gold():
     """Gold of each kind, with reports, and then changes to what it was made for."""
     from annotation.campaigns import create_campaign, set_open
     from annotation.claims import next_annotation
-    from annotation.engine.commands import Command
-    from annotation.freezing import freeze
-    from annotation.judging import record
+    from annotation.gold import freeze
+    from annotation.judgements import record
+    from annotation.labels.sheet import SheetCommand
     from corpus.documents import delete_document, edit_document, save_documents
     from corpus.models import Collection, User
     from corpus.readers.source import Source
-    from evaluation.reports.starting import start_report
-    from evaluation.reports.uploading import save_predictions
-    from groups.manage.changes import create_group
+    from evaluation.reports.job import start_report
+    from evaluation.reports.uploads import save_predictions
+    from groups.changes import create_group
     from groups.models import Kind
     from tests.annotation.helpers import judge
     from tests.factories import make_document, run_jobs
@@ -114,7 +114,7 @@ def add_aged_gold():
                 titles = [paper.title for paper in annotation.item.documents]
                 judge(annotation, titles, ["salt water"])
                 if name == "Papers" and user == users[0] and titles == ["Tidal turbines"]:
-                    record(annotation, [Command("join", "salt water", "Tidal turbines")])
+                    record(annotation, [SheetCommand("join", "salt water", "Tidal turbines")])
         set_open(campaign, False)
         start_report(collection, f"version:{freeze(campaign, f'{name} gold', users[0]).pk}")
         run_jobs()
@@ -128,8 +128,8 @@ def add_aged_gold():
 
 def store_backup_and_archive(release):
     from corpus.models import Collection
-    from kpsite.archive.writing import archive_of
-    from kpsite.keeping.backing_up import save_backup
+    from kpsite.archive.zip_file import archive_of
+    from kpsite.backups import save_backup
 
     save_backup(STORED_BACKUPS / f"{release}.zip")
     archive = b"".join(archive_of(Collection.objects.get()))

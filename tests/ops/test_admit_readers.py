@@ -12,9 +12,9 @@ from django.urls import reverse
 
 from benchmarks.signed_out import SERVERS
 from benchmarks.sites import Site, Visitor
+from corpus.accounts import issue_token
 from corpus.models import Collection
 from kpsite import admission
-from kpsite.api.tokens import issue_token
 from kpsite.environment import LANES, SIGNED_OUT_THREADS
 from tests.access.calls import api_calls, page_calls
 

@@ -9,13 +9,12 @@ from django.core.files.base import ContentFile
 from django.db import connection
 from django.utils import timezone
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.models import Collection, Document, Worker
 from extraction.models import Run
 from extraction.search import search_documents
-from kpsite.keeping import backing_up
-from kpsite.keeping.restoring import restore_backup
-from kpsite.keeping.tables import dump_rows
+from kpsite import backups
+from kpsite.backups import dump_rows, restore_backup
 from tests.factories import make_document
 from tests.ops.commands import embedded, kpsite
 
@@ -32,7 +31,7 @@ def run(collection, manager, settings, tmp_path):
 
 def backup():
     file = io.BytesIO()
-    assert backing_up.write_backup(file) == []
+    assert backups.write_backup(file) == []
     return file
 
 
@@ -76,7 +75,7 @@ def test_it_holds_one_moment_and_holds_no_writer_up(run, collection, monkeypatch
             writer.join()
         return dump_rows(model)
 
-    monkeypatch.setattr(backing_up, "dump_rows", dump_while_others_write)
+    monkeypatch.setattr(backups, "dump_rows", dump_while_others_write)
     assert b"Too late" not in ZipFile(backup()).read("tables/corpus.document.jsonl")
     assert Document.objects.count() == 2
 
@@ -104,7 +103,7 @@ def test_a_newer_version_s_backup_is_refused(run):
         return json.dumps(json.loads(text) | {"migrations": [["corpus", "9999_later"]]})
 
     with pytest.raises(InputError, match="newer kpsite"):
-        restore_backup(with_entry(backup(), backing_up.MANIFEST, newer), replace=True)
+        restore_backup(with_entry(backup(), backups.MANIFEST, newer), replace=True)
 
 
 def test_an_empty_data_folder_is_not_passed_off_as_a_backup(tmp_path):

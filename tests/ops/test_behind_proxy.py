@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from corpus.errors import InputError
+from common.errors import InputError
 from kpsite import environment
 from kpsite.proxy import client_address
 from tests.factories import PASSWORD

@@ -1,6 +1,6 @@
 from django.urls import reverse
 
-from corpus.views import pages
+from common import pages
 from tests.factories import make_document
 
 

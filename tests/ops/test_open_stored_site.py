@@ -13,8 +13,8 @@ from annotation.gold import gold_of
 from annotation.models import Judgement
 from corpus.models import Authorship, Collection, User
 from groups.models import Correction
+from kpsite.backups import restore_backup
 from kpsite.boot import catch_up
-from kpsite.keeping.restoring import restore_backup
 from tests.factories import run_jobs
 from tests.ops.commands import embedded, output_of
 from tests.ops.store_site import PASSWORD, STORED_SITES, VECTORS

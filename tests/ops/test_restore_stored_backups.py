@@ -6,10 +6,9 @@ import pytest
 from django.apps import apps
 
 from corpus.models import Collection, User
-from evaluation.reports.reading import Reading
+from evaluation.reports.results import ReportResults
+from kpsite.backups import entry_of, restore_backup
 from kpsite.boot import catch_up
-from kpsite.keeping.backing_up import entry_of
-from kpsite.keeping.restoring import restore_backup
 from tests.factories import run_jobs
 from tests.ops.store_site import STORED_BACKUPS
 
@@ -30,5 +29,5 @@ def test_every_row_arrives_and_its_pages_read(release, transactional_db, client_
     for version in collection.gold_versions.all():
         assert "tidal turbines" in client.get(version.get_absolute_url()).text.lower()
     for report in collection.reports.all():
-        assert Reading(report).scored
+        assert ReportResults(report).scored
         assert "Precision, recall and F1" in client.get(report.get_absolute_url()).text

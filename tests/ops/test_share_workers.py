@@ -17,7 +17,7 @@ from corpus.jobs.folder_broker import Transport
 from corpus.jobs.watch import recover
 from corpus.jobs.working import run_batch
 from corpus.models import Batch, Job, State, Worker
-from groups.store.training import train
+from groups.refresh import train
 from tests.corpus.job_steps import finish, noted, plan, take_memory
 
 

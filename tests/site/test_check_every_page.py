@@ -4,9 +4,9 @@ from pathlib import Path
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from corpus.importing.stages import begin_import
-from corpus.invitations import invite
+from corpus.imports.stages import begin_import
 from corpus.models import Role
+from corpus.team import invite
 from tests.access.calls import page_calls
 from tests.access.world import build_world
 from tests.factories import run_jobs

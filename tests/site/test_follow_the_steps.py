@@ -3,11 +3,11 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from annotation.adjudication import rule_on
-from corpus.importing.uploads import ARCHIVE_SUFFIX
-from corpus.members import create_collection
+from annotation.disputes import rule_on
+from common.pages import PAGE_SIZE
+from corpus.imports.uploads import ARCHIVE_SUFFIX
 from corpus.models import Collection, Import, Role
-from corpus.views.pages import PAGE_SIZE
+from corpus.team import create_collection
 from tests.annotation.helpers import annotation_of, campaign_of, judge
 from tests.evaluation.helpers import add_analysed, invented_records
 from tests.factories import make_document, make_user, run_jobs

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from corpus.invitations import first_account_path
+from corpus.team import first_account_path
 from tests.factories import PASSWORD
 from tests.shared_data import ROOT
 

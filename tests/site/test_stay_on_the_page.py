@@ -6,7 +6,7 @@ from django.test import Client
 from django.urls import reverse
 
 from corpus.models import Collection, Role
-from groups.manage.changes import create_group
+from groups.changes import create_group
 from tests.access.calls import page_calls
 from tests.access.world import build_world
 from tests.factories import make_document, run_jobs

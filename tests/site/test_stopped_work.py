@@ -6,11 +6,11 @@ from django.urls import reverse
 from corpus.jobs.control import cancel_job, end
 from corpus.jobs.working import work_until_idle
 from corpus.models import State
-from extraction.runs import results
-from extraction.runs.refresh import AUTOMATIC, EXTRACTION_JOB
-from groups.manage.changes import create_group
-from groups.manage.clusters import start_clustering
+from extraction import results
+from extraction.refresh import AUTOMATIC, EXTRACTION_JOB
+from groups.changes import create_group
 from groups.models import Kind
+from groups.origins import start_clustering
 from tests.factories import make_document, run_jobs
 
 CANCELLED = "Find keyphrases</a> was cancelled"

@@ -12,7 +12,7 @@ from benchmarks.speed.collections import api_of, expect_documents, page_of
 from benchmarks.speed.inputs import AUTHORED
 from benchmarks.speed.timing import Timing
 from corpus.documents import IMPORT_JOB
-from corpus.importing.uploads import ARCHIVE_SUFFIX
+from corpus.imports.uploads import ARCHIVE_SUFFIX
 from corpus.models import Collection
 
 

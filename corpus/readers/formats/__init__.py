@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers.columns import Row
 from corpus.readers.record import Refusal
 from corpus.readers.source import Source

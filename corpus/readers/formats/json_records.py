@@ -7,13 +7,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers import limits
 from corpus.readers.columns import Row
-from corpus.readers.failures import explain
 from corpus.readers.formats import Rows, csl, openalex
 from corpus.readers.record import Refusal
-from corpus.readers.source import Source
+from corpus.readers.source import Source, explain
 
 ENVELOPES = ("results", "items", "documents", "records", "data", "papers", "courses")
 RECORD_START = re.compile(r"[^\s,\[\]]")

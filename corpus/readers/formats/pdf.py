@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers import limits
 from corpus.readers.columns import Row
 from corpus.readers.formats import Rows

@@ -2,7 +2,7 @@
 
 import re
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers import limits
 from corpus.readers.columns import Row
 from corpus.readers.formats import Rows

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers.choices import WESTERN, Choices, encoding_named
 from corpus.readers.columns import Row
 from corpus.readers.formats import Rows

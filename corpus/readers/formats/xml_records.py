@@ -9,7 +9,7 @@ from typing import Any
 
 from lxml import etree
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers import limits
 from corpus.readers.columns import Row
 from corpus.readers.formats import Rows

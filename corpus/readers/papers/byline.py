@@ -5,10 +5,10 @@ from collections.abc import Container
 from dataclasses import replace
 from itertools import pairwise
 
-from corpus.readers.authors import PARTICLES, as_authors
-from corpus.readers.papers.glyphs import GAP, MARK
+from corpus.names import PARTICLES
+from corpus.readers.authors import as_authors
 from corpus.readers.papers.imprint import is_notice
-from corpus.readers.papers.lines import Line, line_under
+from corpus.readers.papers.lines import GAP, MARK, Line, line_under
 from corpus.readers.papers.paragraphs import SAME_SIZE, Paragraph
 from corpus.readers.values import column_key
 

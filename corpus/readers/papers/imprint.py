@@ -2,7 +2,7 @@
 
 import re
 
-from corpus.readers.papers.lines import Line, Page
+from corpus.readers.papers.lines import Line, PdfPage
 from corpus.readers.values import DOI, as_doi
 
 COVER = re.compile(
@@ -35,7 +35,7 @@ PUBLISHED = re.compile(
 MOST_ON_A_COVER = 4000
 
 
-def is_cover_sheet(page: Page) -> bool:
+def is_cover_sheet(page: PdfPage) -> bool:
     text = " ".join(line.text for line in page.lines)
     return len(text) < MOST_ON_A_COVER and bool(COVER.search(text))
 

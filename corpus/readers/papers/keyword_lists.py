@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from corpus.readers.keywords import CLAUSE, LABEL, MOST_WORDS
 from corpus.readers.outline import FIRST_SECTION
-from corpus.readers.papers.glyphs import GAP, MARK
 from corpus.readers.papers.imprint import is_notice
-from corpus.readers.papers.lines import Line, line_after, line_under
+from corpus.readers.papers.lines import GAP, MARK, Line, line_after, line_under
 from corpus.readers.papers.paragraphs import FULL_LINE, SENTENCE_END, Paragraph, Speller, set_alike
 from corpus.readers.values import as_phrases, column_key
 

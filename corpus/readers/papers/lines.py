@@ -1,8 +1,12 @@
-"""The lines of text on a PDF's pages, each with its place, size and weight."""
+"""The lines of text on a PDF's pages, each with its place, size and weight, in the order in which
+they are read.
+"""
 
 import ctypes
 import math
 import re
+import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,7 +16,56 @@ from typing import TypeVar
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from corpus.readers.papers.glyphs import GAP, MARK, characters_of, readable
+MARK = "\u2063"
+"""Stands for a raised footnote mark, which parts two names even where no comma does."""
+GAP = "\u2003"
+"""Stands for a wide space or a symbol with no character, either of which may part a list."""
+LIGATURES, MATHS_ALPHABETS = range(0xFB00, 0xFB07), range(0x1D400, 0x1D800)
+PLAIN = {code: unicodedata.normalize("NFKC", chr(code)) for code in (*LIGATURES, *MATHS_ALPHABETS)}
+COMBINING = "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u030a\u0327\u030b"
+ACCENTS = dict(zip("´`¨ˆ˜ˇ˘˚¸˝", COMBINING, strict=True))
+FARTHEST_ACCENT = 90
+INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\ue000-\uf8ff\ufffd-\uffff]")
+
+
+def characters_of(text: pdfium.PdfTextPage) -> str:
+    """One character for each of PDFium's indices, with accents on their letters."""
+    codes = (raw.FPDFText_GetUnicode(text, index) for index in range(text.count_chars()))
+    characters = [chr(code) if code < 0x110000 else " " for code in codes]
+    for index, character in enumerate(characters):
+        if character in ACCENTS and (place := _letter_under(text, characters, index)) is not None:
+            letter = characters[place].replace("ı", "i") + ACCENTS[character]
+            characters[place], characters[index] = unicodedata.normalize("NFC", letter)[0], "\0"
+            _close_up(text, characters, place)
+    return "".join(characters).replace("\ufffe", "\x02")
+
+
+def _close_up(text: pdfium.PdfTextPage, characters: list[str], letter: int) -> None:
+    """PDFium takes the step back from an accent for a space, as in "M éxico"."""
+    if letter > 1 and characters[letter - 1] == " " and characters[letter - 2].isalpha():
+        left, _, right, _ = text.get_charbox(letter, loose=True)
+        if abs(left - text.get_charbox(letter - 2, loose=True)[2]) < (right - left) / 4:
+            characters[letter - 1] = "\0"
+
+
+def _letter_under(text: pdfium.PdfTextPage, characters: list[str], accent: int) -> int | None:
+    """Older TeX fonts draw "é" as two glyphs, and the accent may be stored words later."""
+    left, bottom, right, _ = text.get_charbox(accent)
+    for place in range(min(accent + 2, len(characters) - 1), max(accent - FARTHEST_ACCENT, -1), -1):
+        if place != accent and characters[place].isalpha():
+            box = text.get_charbox(place)
+            if box[0] <= (left + right) / 2 <= box[2] and box[1] - 4 < bottom < box[3] + 4:
+                return place
+    return None
+
+
+def readable(text: str) -> str:
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+    text = re.sub(r"[\x02\xad]\s*$|[\u2010\u2011]", "-", text).translate(PLAIN)
+    text = unicodedata.normalize("NFC", text)
+    stretches = (" ".join(stretch.split()) for stretch in INVISIBLE.sub("", text).split(GAP))
+    return GAP.join(filter(None, stretches)) + GAP * text.endswith(GAP)
+
 
 T = TypeVar("T")
 WORD = re.compile(r"[^\s\x02]+\x02?")
@@ -56,17 +109,17 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Page:
+class PdfPage:
     width: float
     height: float
     lines: list[Line]
 
 
-def read_page(page: pdfium.PdfPage, number: int) -> Page:
+def read_page(page: pdfium.PdfPage, number: int) -> PdfPage:
     left, bottom, right, top = page.get_bbox()
     words = _unnumbered(list(_words(page.get_textpage(), number, left, top)))
     lines = [line for line in map(_join, _group(words)) if line.text.strip(MARK + GAP)]
-    return Page(right - left, top - bottom, lines)
+    return PdfPage(right - left, top - bottom, lines)
 
 
 def _unnumbered(words: list[Line]) -> list[Line]:
@@ -219,3 +272,68 @@ def _is_superscript(words: list[Line], place: int) -> bool:
     before, after = words[place - 1].text, "".join(word.text for word in words[place + 1 :][:3])
     isotope = before.endswith(" ") and words[place].text.isdecimal() and ELEMENT.match(after)
     return bool(isotope or BEFORE_EXPONENT.search(before))
+
+
+MARGIN = 0.1
+PAGE_NUMBER = re.compile(r"(?i)[-–\s]*(?:page\s*)?\d{1,5}(?:\s*(?:/|of)\s*\d+)?[-–\s]*")
+PAGE_TURN = re.compile(r"(?i)\(continued(?: on next page| from previous page)?\)")
+SAME_HEIGHT = 4
+
+
+def furniture(pages: list[PdfPage]) -> set[Line]:
+    """Page and line numbers, and heads and feet that recur at one height but for their numbers."""
+    marginal = [line for page in pages for line in _in_margins(page)]
+    seen: dict[tuple[str, int], set[int]] = defaultdict(set)
+    for line in marginal:
+        for shift in range(-SAME_HEIGHT, SAME_HEIGHT + 1):
+            seen[_wording(line), round(line.baseline) + shift].add(line.page)
+    least = 2 if len(pages) < 8 else 3
+    recurring = {x for x in marginal if len(seen[_wording(x), round(x.baseline)]) >= least}
+    numbers = {line for line in marginal if PAGE_NUMBER.fullmatch(line.text)}
+    turns = {line for page in pages for line in page.lines if PAGE_TURN.fullmatch(line.text)}
+    return recurring.union(numbers, turns, *map(_line_numbers, pages))
+
+
+def _line_numbers(page: PdfPage) -> list[Line]:
+    """A manuscript's, which count upwards in a side margin, or a page number that is set there."""
+    words = [line for line in page.lines if not line.text.isdecimal()]
+    left = min((line.left for line in words), default=0)
+    right = max((line.right for line in words), default=page.width)
+    outside = [x for x in page.lines if x.text.isdecimal() and (x.right < left or x.left > right)]
+    edge = MARGIN * page.width
+    at_edge = [x for x in outside if x.right < edge or x.left > page.width - edge]
+    return outside if len(outside) > 4 else at_edge
+
+
+def _in_margins(page: PdfPage) -> list[Line]:
+    """The lines near the top or the bottom, of the sheet or of what is printed on it."""
+    heights = [line.baseline for line in page.lines]
+    top = max(MARGIN * page.height, min(heights, default=0) + SAME_HEIGHT)
+    bottom = min((1 - MARGIN) * page.height, max(heights, default=0) - SAME_HEIGHT)
+    return [line for line in page.lines if not top < line.baseline < bottom]
+
+
+def _wording(line: Line) -> str:
+    return re.sub(r"[\d\s]+", "", line.text)
+
+
+def reading_order(page: PdfPage) -> list[Line]:
+    """Typesetters store text as it is read. Some programs store two columns row by row."""
+    middle = page.width / 2
+    sides = [
+        line.left > middle
+        for line in page.lines
+        if line.right - line.left > page.width / 4 and not line.left < middle < line.right
+    ]
+    if sum(before != after for before, after in pairwise(sides)) <= max(2, len(sides) / 4):
+        return page.lines
+    ordered: list[Line] = []
+    right: list[Line] = []
+    for line in sorted(page.lines, key=lambda line: (round(line.baseline), line.left)):
+        if line.left > middle:
+            right.append(line)
+            continue
+        if line.right > middle:
+            ordered, right = ordered + right, []
+        ordered.append(line)
+    return ordered + right

@@ -14,11 +14,17 @@ from corpus.readers.papers.abstract import (
     trimmed,
 )
 from corpus.readers.papers.byline import INSTITUTION, best_names, find_byline, printed_names
-from corpus.readers.papers.glyphs import MARK
 from corpus.readers.papers.imprint import doi_and_year, is_cover_sheet, is_notice
 from corpus.readers.papers.keyword_lists import declared_phrases, find_keyword_lists
-from corpus.readers.papers.layout import furniture, reading_order
-from corpus.readers.papers.lines import Line, Page, commonest_font, commonest_size
+from corpus.readers.papers.lines import (
+    MARK,
+    Line,
+    PdfPage,
+    commonest_font,
+    commonest_size,
+    furniture,
+    reading_order,
+)
 from corpus.readers.papers.metadata import Metadata
 from corpus.readers.papers.paragraphs import (
     FULL_LINE,
@@ -36,7 +42,7 @@ SIDEBAR = 0.33
 """The widest share of a page that a margin column takes."""
 
 
-def assemble(pages: list[Page], declared: Metadata) -> dict[str, Any]:
+def assemble(pages: list[PdfPage], declared: Metadata) -> dict[str, Any]:
     """The paper's fields. A cover sheet gives only those that the paper itself does not."""
     pages = [page for page in pages if page.lines]
     if len(pages) > 1 and _is_cover(pages[0], pages[1]):
@@ -47,7 +53,7 @@ def assemble(pages: list[Page], declared: Metadata) -> dict[str, Any]:
     return Paper(pages, declared).fields()
 
 
-def _is_cover(page: Page, following: Page) -> bool:
+def _is_cover(page: PdfPage, following: PdfPage) -> bool:
     """A publisher's or a repository's sheet, or a page of highlights before the title page."""
     if any(HEADING.match(f"{line.text}\n") for line in page.lines):
         return False
@@ -67,7 +73,7 @@ def _is_declared(title: str, declared: Metadata) -> bool:
 class Paper:
     """Each part is found with the help of those before it, and the body is what they leave."""
 
-    def __init__(self, pages: list[Page], declared: Metadata) -> None:
+    def __init__(self, pages: list[PdfPage], declared: Metadata) -> None:
         self.declared, self.first_page = declared, pages[0]
         self.number = self.first_page.lines[0].page
         everything = [line for page in pages for line in page.lines]

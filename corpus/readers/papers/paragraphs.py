@@ -8,8 +8,7 @@ from statistics import median
 
 from corpus.readers.keywords import LABEL
 from corpus.readers.outline import ABSTRACT, FIRST_SECTION, REFERENCES
-from corpus.readers.papers.glyphs import MARK
-from corpus.readers.papers.lines import Line, commonest_font, commonest_size
+from corpus.readers.papers.lines import MARK, Line, commonest_font, commonest_size
 
 SENTENCE_END = re.compile(rf"[.!?:。][\"”’)\]{MARK}]*$")
 CAPTION = re.compile(r"(?:Fig(?:ure|\.)|Table|TABLE|FIGURE|Algorithm) ?[\dIVX]+ ?[.:|]")

@@ -3,9 +3,8 @@
 import re
 from itertools import takewhile
 
-from corpus.readers.citations import AUTHOR, is_citation
 from corpus.readers.keywords import CLAUSE
-from corpus.readers.outline import REFERENCES
+from corpus.readers.outline import AUTHOR, REFERENCES, is_citation
 from corpus.readers.papers.paragraphs import (
     CAPTION,
     FULL_LINE,

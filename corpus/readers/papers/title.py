@@ -4,9 +4,8 @@ import re
 from collections.abc import Container
 
 from corpus.readers.papers.byline import is_byline
-from corpus.readers.papers.glyphs import MARK
 from corpus.readers.papers.imprint import is_notice
-from corpus.readers.papers.lines import Line, Page, line_under
+from corpus.readers.papers.lines import MARK, Line, PdfPage, line_under
 from corpus.readers.papers.paragraphs import SAME_SIZE, Paragraph
 from corpus.readers.values import column_key
 
@@ -29,7 +28,7 @@ SHORTEST_DECLARED = 20
 
 
 def find_title(
-    page: Page,
+    page: PdfPage,
     recurring: set[Line],
     declared: list[str],
     body_size: float,
@@ -71,7 +70,7 @@ def find_title(
     return best
 
 
-def _leads(block: Paragraph, other: Paragraph, page: Page) -> bool:
+def _leads(block: Paragraph, other: Paragraph, page: PdfPage) -> bool:
     if block.size < other.size - SAME_SIZE or line_under(block.last, page.lines) != other.first:
         return False
     translated = len(block.text.split()) > 3 and len(block.text) > 0.6 * len(other.text)
@@ -129,7 +128,7 @@ def _stands_out(block: Paragraph, body_size: float) -> bool:
     return larger or ((block.first.bold or block.text.isupper()) and not is_notice(block.text))
 
 
-def _names_the_journal(block: Paragraph, page: Page) -> bool:
+def _names_the_journal(block: Paragraph, page: PdfPage) -> bool:
     """A journal's name comes again with its volume, or stands by its home page."""
     key = column_key(block.text)
     cited = re.compile(rf"{re.escape(key)}(?:vol|volume|v)?\d")

@@ -5,19 +5,20 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import NDArray
 
-from extraction.ranker.features import context, form, knowledge, usage
+from extraction.ranker.features import any_language, english
+from extraction.ranker.features.english import function_words, grammar
 from extraction.ranker.features.layout import Columns, Layout
-from extraction.ranker.statistics import Statistics
+from extraction.ranker.knowledge import Statistics
 
 _ANY_LANGUAGE = (
-    usage.document_shape,
-    usage.frequency,
-    usage.position,
-    usage.centrality,
-    form.spelling,
-    form.surroundings,
-    form.nesting,
-    form.acronyms,
+    any_language.document_shape,
+    any_language.frequency,
+    any_language.position,
+    any_language.centrality,
+    any_language.spelling,
+    any_language.surroundings,
+    any_language.nesting,
+    any_language.acronyms,
 )
 
 
@@ -26,11 +27,11 @@ def describe(layout: Layout, statistics: Statistics) -> Columns:
     columns = {name: column for group in _ANY_LANGUAGE for name, column in group(layout).items()}
     columns["english"] = layout.document.language == "en"
     if layout.document.language == "en":
-        columns |= form.grammar(layout) | form.function_words(layout)
-        columns |= context.returns(layout) | context.sentences(layout)
-        columns |= context.word_history(layout) | context.word_families(layout)
-        columns |= knowledge.phrase_record(layout, statistics)
-        columns |= knowledge.word_record(layout, statistics)
+        columns |= grammar(layout) | function_words(layout)
+        columns |= english.returns(layout) | english.sentences(layout)
+        columns |= english.word_history(layout) | english.word_families(layout)
+        columns |= english.phrase_record(layout, statistics)
+        columns |= english.word_record(layout, statistics)
     return columns
 
 

@@ -5,9 +5,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from extraction.engine.candidates import LONGEST_PHRASE
-from extraction.engine.document import Document
-from extraction.engine.hashes import Hashes
+from extraction.text.candidates import LONGEST_PHRASE
+from extraction.text.document import ParsedDocument
+from extraction.text.keys import Hashes
 from extraction.text.tokens import Flags, Indexes
 
 Columns = dict[str, NDArray | float]
@@ -23,7 +23,7 @@ RANK_LEVELS = 2048
 class Layout:
     """A "word" here is a distinct token key, and a "slot" is a place in a candidate."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: ParsedDocument) -> None:
         self.document = document
         self.tokens, self.candidates = document.tokens, document.candidates
         self.lasts = self.candidates.firsts + self.candidates.lengths - 1

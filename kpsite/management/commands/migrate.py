@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.commands import migrate
 
 from kpsite.boot import database_errors
-from kpsite.keeping.schema import prepare_to_migrate
+from kpsite.schema import prepare_to_migrate
 
 
 class Command(migrate.Command):

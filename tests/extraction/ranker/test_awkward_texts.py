@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpus.errors import InputError
+from common.errors import InputError
 from corpus.readers.limits import DOCUMENT_CHARACTERS
 from extraction import extract, extract_all
 from extraction.text.keys import phrase_key

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 from corpus.readers.record import Record
-from extraction.engine.document import Document
-from extraction.ranker.card import FEATURES
 from extraction.ranker.features.layout import log_rank
-from extraction.ranker.scoring import score
+from extraction.ranker.scores import score
+from extraction.ranker.shipped import FEATURES
+from extraction.text.document import ParsedDocument
 
 
 def feature(name, record):
-    document = Document(record, "en")
+    document = ParsedDocument(record, "en")
     column = score(document).features[:, FEATURES.index(name)]
     return dict(zip(document.candidates.keys, column.tolist(), strict=True))
 

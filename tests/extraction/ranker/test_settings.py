@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from corpus.errors import InputError
+from common.errors import InputError
 from extraction import extract
 from extraction.methods import Settings
 

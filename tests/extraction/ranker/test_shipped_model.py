@@ -4,17 +4,15 @@ import numpy as np
 import pytest
 
 from corpus.readers.record import Record
-from extraction.engine.document import Document
-from extraction.ranker.card import FEATURES
 from extraction.ranker.features import describe
 from extraction.ranker.features.layout import Layout
-from extraction.ranker.files import FOLDER
-from extraction.ranker.fingerprints import was_trained_on
-from extraction.ranker.scoring import score, shipped_model
-from extraction.ranker.training.corpora import read_corpus
-from extraction.ranker.training.labels import gold_flags
+from extraction.ranker.labels import gold_flags
+from extraction.ranker.scores import score, shipped_model
+from extraction.ranker.shipped import FEATURES, FOLDER, was_trained_on
+from extraction.text.document import ParsedDocument
 from extraction.text.languages import DATA as TEXT_DATA
 from tests.shared_data import DATA, needs_data
+from training.corpora import read_corpus
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +21,7 @@ def inspec():
 
 
 def test_the_model_was_trained_on_the_features_that_the_code_computes():
-    layout = Layout(Document(Record(body="Kelp forests")))
+    layout = Layout(ParsedDocument(Record(body="Kelp forests")))
     assert tuple(describe(layout, shipped_model().statistics)) == FEATURES
 
 
@@ -41,7 +39,7 @@ def test_it_knows_its_training_documents_however_they_are_spaced(inspec):
 
 @needs_data
 def test_scores_are_calibrated_on_unseen_abstracts(inspec):
-    pairs = [(Document(record), record) for record in inspec if record.split == "dev"][:100]
+    pairs = [(ParsedDocument(record), record) for record in inspec if record.split == "dev"][:100]
     scores = np.concatenate([score(document).scores for document, _ in pairs])
     is_gold = np.concatenate([gold_flags(*pair) for pair in pairs])
     for band in (scores < 0.1, (scores >= 0.1) & (scores < 0.4), scores >= 0.4):

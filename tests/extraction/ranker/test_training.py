@@ -2,12 +2,10 @@ import numpy as np
 import pytest
 
 from corpus.readers.record import Record
-from extraction.engine.document import Document
-from extraction.ranker.statistics import Count
-from extraction.ranker.training.counting import add_up
-from extraction.ranker.training.examples import examples, tally_of
-from extraction.ranker.training.labels import near_misses
-from extraction.ranker.training.model import feature_names, train_model
+from extraction.ranker.knowledge import Count
+from extraction.text.document import ParsedDocument
+from training.examples import add_up, examples, near_misses, tally_of
+from training.ranker import feature_names, train_model
 
 METALS = ["copper", "iron", "silver", "steel", "bronze", "zinc", "nickel", "gold", "chrome"]
 
@@ -29,7 +27,7 @@ def test_no_example_sees_its_own_gold():
 
 
 def test_training_learns_the_labels_and_repeats_by_seed():
-    document = Document(story(METALS[8]))
+    document = ParsedDocument(story(METALS[8]))
     first, second = (train_model(CORPORA, seed=1).score(document).logits for _ in range(2))
     assert np.array_equal(first, second)
     assert document.candidates.phrase(first.argmax()) == "chrome roof"
@@ -37,7 +35,7 @@ def test_training_learns_the_labels_and_repeats_by_seed():
 
 def test_a_near_miss_is_labelled_by_how_it_overlaps_the_gold():
     record = Record(abstract="The barn has a new copper roof.", keyphrases=["copper roofs"])
-    document = Document(record)
+    document = ParsedDocument(record)
     labels = dict(
         zip(document.candidates.keys, near_misses(document, record).tolist(), strict=True)
     )

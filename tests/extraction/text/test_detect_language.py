@@ -1,6 +1,6 @@
 import pytest
 
-from extraction.text.detection import detect_language
+from extraction.text.languages import detect_language
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
 from django.urls import reverse
 
-from corpus.importing.storing import store_records
-from corpus.invitations import invite
+from corpus.imports.intake import store_records
 from corpus.models import Role
-from groups.profiles.correcting import correct
+from corpus.team import invite
+from groups.corrections import correct
 from tests.factories import run_jobs
 
 

@@ -7,20 +7,18 @@ import pytest
 from django.apps import apps
 from django.urls import reverse
 
+from corpus.accounts import issue_token
 from corpus.documents import add_records, delete_document
+from corpus.identity.staff_table import StaffRow
 from corpus.models import Collection, Person, Role
 from corpus.people.decisions import merge, opt_out, set_staff, split, tell_apart, undo
-from corpus.people.names.staff_table import StaffRow
 from corpus.people.refresh import catch_up, refresh_people
 from corpus.readers.record import Author
-from groups.manage.changes import create_group
-from groups.manage.ways import group_from_nearest
-from kpsite.api.tokens import issue_token
-from kpsite.archive.reading import opened
-from kpsite.archive.restoring import restore
-from kpsite.archive.writing import archive_of
-from kpsite.keeping.backing_up import save_backup
-from kpsite.keeping.restoring import restore_backup
+from groups.changes import create_group
+from groups.origins import group_from_nearest
+from kpsite.archive.restore import restore
+from kpsite.archive.zip_file import archive_of, opened
+from kpsite.backups import restore_backup, save_backup
 from tests.access.calls import api_calls, page_calls
 from tests.access.routes import API, PAGES, by_route
 from tests.factories import run_jobs

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from corpus.models import Job
 from corpus.people.decisions import opt_out
-from groups.profiles.correcting import correct
+from groups.corrections import correct
 
 
 def test_a_profile_needs_no_group(amara, viewer, client_of):

@@ -1,1 +1,0 @@
-"""From a record to its candidate phrases, shared by every method."""

@@ -1,1 +1,0 @@
-"""Rebuilds the shipped models: `python -m extraction.ranker.training --help`."""

@@ -1,0 +1,176 @@
+"""What is known of a whole collection: its statistics, its hierarchy and what it has learned.
+
+Such large binary results are artefacts. They live in the database, and each process reads them
+once.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from tempfile import TemporaryFile
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+
+from common.errors import InputError
+from corpus.models import Collection
+from extraction.recipes import recipe_of
+from groups.hierarchy.model import HierarchyModel
+from groups.memory import mapped, remembered
+from groups.methods.base import Background
+from groups.methods.contrast_model import ContrastModel, shipped_model
+from groups.methods.table import DEFAULT_ALPHA, METHODS, GroupSettings
+from groups.models import Artefact, Group, StoredSummary, Tuning
+from groups.peers.counts import CollectionStatistics
+from groups.peers.member import Member
+from groups.peers.summary import SUMMARY_VERSION
+
+T = TypeVar("T")
+PART_SIZE = 4 * 2**20
+
+
+class NotReady(InputError):
+    def __init__(self) -> None:
+        super().__init__("The phrases have not been worked out yet.")
+
+
+def artefacts_of(collection: Collection, group: Group | None = None) -> QuerySet[Artefact]:
+    """Oldest first, without those that are half written or that this version cannot read."""
+    found = Artefact.objects.filter(collection=collection, group=group, version=SUMMARY_VERSION)
+    return found.exclude(size=None).order_by("pk")
+
+
+def save_artefact(
+    collection: Collection, name: str, data: bytes, recipe: str, group: Group | None = None
+) -> None:
+    """Part by part, so that other writers get their turn. Readers see the old one until the end."""
+    place = {"collection": collection, "name": name, "group": group}
+    from_bodies = StoredSummary.objects.filter(collection=collection, has_body=True).exists()
+    # If a newer one has cleared this one away, or its group was deleted, nobody needs it.
+    with suppress(IntegrityError):
+        artefact = Artefact.objects.create(
+            **place, version=SUMMARY_VERSION, recipe=recipe, from_bodies=from_bodies
+        )
+        for start in range(0, len(data), PART_SIZE):
+            artefact.parts.create(data=data[start : start + PART_SIZE])
+        with transaction.atomic():
+            Artefact.objects.filter(pk=artefact.pk).update(size=len(data))
+            Artefact.objects.filter(**place, pk__lt=artefact.pk).delete()
+
+
+def loaded(artefact: Artefact | None, from_bytes: Callable[[Any], T]) -> T:
+    if artefact is None:
+        raise NotReady
+
+    def read() -> T:
+        if (data := bytes_of(artefact)) is not None:
+            return from_bytes(data)
+        # It was replaced between our finding it and reading it.
+        newer = artefacts_of(artefact.collection, artefact.group).filter(pk__gt=artefact.pk)
+        return loaded(newer.filter(name=artefact.name).last(), from_bytes)
+
+    slot = artefact.collection_id, artefact.group_id, artefact.name
+    return remembered(slot, read, artefact.token)
+
+
+def bytes_of(artefact: Artefact) -> memoryview | None:
+    parts = artefact.parts.order_by("pk").values_list("data", flat=True)
+    if (artefact.size or 0) <= PART_SIZE:
+        data = b"".join(parts)
+        return memoryview(data) if len(data) == artefact.size else None
+    with TemporaryFile() as file:
+        file.writelines(parts.iterator(1))
+        file.flush()
+        if file.tell() != artefact.size:
+            return None
+        return mapped(file)
+
+
+STATISTICS = "statistics"
+HIERARCHY = "hierarchy"
+
+
+@dataclass(frozen=True, eq=False)
+class RememberingBackground(Background):
+    """Centrality does not depend on the peers, and a comparison asks for it a dozen times."""
+
+    known: WeakKeyDictionary[Member, np.ndarray] = field(
+        default_factory=WeakKeyDictionary, init=False
+    )
+
+    def centralities(self, members: Sequence[Member]) -> list[np.ndarray]:
+        new = [member for member in members if member not in self.known]
+        self.known.update(zip(new, super().centralities(new), strict=True))
+        return [self.known[member] for member in members]
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """Looked up once for a request or a batch, and loaded only as far as it is used."""
+
+    collection: Collection
+
+    @cached_property
+    def artefacts(self) -> dict[str, Artefact]:
+        return {artefact.name: artefact for artefact in artefacts_of(self.collection)}
+
+    @cached_property
+    def tuning(self) -> Tuning | None:
+        return self.collection.tunings.filter(is_active=True).first()
+
+    @property
+    def is_ready(self) -> bool:
+        return STATISTICS in self.artefacts
+
+    @cached_property
+    def reads_bodies(self) -> bool:
+        """Whether any count may come from a body, even that of a document deleted since."""
+        holders = (
+            StoredSummary.objects.filter(collection=self.collection, has_body=True),
+            Artefact.objects.filter(collection=self.collection, from_bodies=True),
+        )
+        return any(rows.exists() for rows in holders)
+
+    @property
+    def alpha(self) -> float:
+        return DEFAULT_ALPHA if not self.tuning or self.tuning.alpha is None else self.tuning.alpha
+
+    @property
+    def statistics(self) -> CollectionStatistics:
+        return loaded(self.artefacts.get(STATISTICS), CollectionStatistics.from_bytes)
+
+    @property
+    def hierarchy(self) -> HierarchyModel | None:
+        stored = self.artefacts.get(HIERARCHY)
+        return loaded(stored, HierarchyModel.from_bytes) if stored else None
+
+    @property
+    def contrast(self) -> ContrastModel | None:
+        if not (tuning := self.tuning) or not tuning.model_version:
+            return None
+        return remembered(
+            tuning.model_version, lambda: ContrastModel.from_bytes(bytes(tuning.model or b""))
+        )
+
+    @cached_property
+    def background(self) -> Background:
+        return RememberingBackground(self.statistics, self.hierarchy, self.contrast)
+
+    def recipe(self, settings: GroupSettings | None = None) -> str:
+        """A hash of all that goes into a result, apart from the members."""
+        if not self.is_ready:
+            raise NotReady
+        made_from = [self.artefacts[STATISTICS].recipe, (self.contrast or shipped_model()).version]
+        if settings:
+            method = METHODS[settings.method]
+            hierarchy = self.artefacts.get(HIERARCHY) if method.needs else None
+            made_from += [
+                method.module.VERSION,
+                repr(settings),
+                hierarchy.recipe if hierarchy else "",
+            ]
+        return recipe_of(*made_from)

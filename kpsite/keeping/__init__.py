@@ -1,1 +1,0 @@
-"""Backups, and upgrades that can be taken back."""

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from corpus.jobs.working import work_until_idle
+from corpus.models import Job
+from groups import refresh
+from groups.models import Hierarchy
+from groups.refresh import refresh_peers
+from tests.factories import make_document, run_jobs
+from tests.groups.catalogue import FIELDS
+
+
+@pytest.fixture
+def page(collection, manager, client_of):
+    client, address = client_of(manager), reverse("hierarchy", args=[collection.pk])
+
+    def visit(query="", **files):
+        uploads = {name: SimpleUploadedFile(*file) for name, file in files.items()}
+        response = (
+            client.post(address, uploads, follow=True) if files else client.get(address + query)
+        )
+        return response.getvalue().decode()
+
+    return visit
+
+
+def test_groups_get_hscore_by_themselves_and_a_manager_sees_the_training(
+    catalogue, collection, page, monkeypatch
+):
+    assert "Nothing has been learned yet" in page()
+    monkeypatch.setattr(refresh, "FEWEST_DOCUMENTS", 18)
+    refresh_peers(collection)
+    run_jobs()
+    assert catalogue.learning.rankings.filter(method="hscore").count() == 6
+    assert "right on branches that it did not learn from" in page()
+    assert "<svg" in page("?download=accuracy")
+    assert page("?download=pairs").startswith("\ufeffparent,child,is_child,held_out")
+    make_document(collection)
+    run_jobs()
+    assert Job.objects.filter(key=refresh.HIERARCHY_JOB).count() == 1
+
+
+def test_it_learns_from_an_uploaded_hierarchy_and_vectors(catalogue, collection, page):
+    topics = [topics for courses in FIELDS.values() for topics in courses]
+    contents = "".join(f"{first}\n  {second}\n  {third}\n" for first, second, third in topics)
+    words, numbers = sorted(set(contents.split())), np.random.default_rng(0)
+    vectors = "".join(f"{word} {' '.join(map(str, numbers.normal(size=8)))}\n" for word in words)
+    page(topics=("contents.txt", contents.encode()), vectors=("own.txt", vectors.encode()))
+    run_jobs()
+    assert "pairs from contents.txt" in page()
+    assert "<td>sanitation</td><td>cholera</td>" in page("?q=cholera")
+    assert catalogue.documents().knowledge.hierarchy.vectors.matrix.shape[1] == 8
+
+    page(vectors=("broken.txt", b"these are not vectors\nat all\n"))
+    work_until_idle()
+    assert "The earlier model, shown here, stays in use." in page()
+    assert "word vectors from own.txt" in page()
+
+
+def test_a_hierarchy_with_a_cycle_is_refused_at_once(page):
+    answer = page(topics=("loop.csv", b"parent,child\nmaths,algebra\nalgebra,maths\n"))
+    assert "cycle" in answer
+    assert not Hierarchy.objects.exists()
+    assert not Job.objects.exists()
