@@ -3,8 +3,9 @@
 Lists need the disputes of every item, so only changed ones are read again.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from types import MappingProxyType
 from typing import NamedTuple
 
 from django.db import transaction
@@ -14,10 +15,10 @@ from annotation.labels.consensus import Choice
 from annotation.models import Campaign, Item
 from annotation.opinions import opinions_on, ruling_stamps, work_stamps
 from common.batches import in_batches
+from common.caches import Cache
 from common.errors import InputError
 from corpus.models import User
 from extraction.text.keys import phrase_key
-from groups.memory import remembered
 
 ITEMS_A_READ = 500
 NO_KEYS: frozenset[str] = frozenset()
@@ -27,6 +28,9 @@ class Sides(NamedTuple):
     stamp: object
     annotators: tuple[str, ...]
     disputes: list[Choice]
+
+
+_sides = Cache[Mapping[int, Sides]](8)
 
 
 def between(pair: Sequence[str], annotators: Collection[str], found: list[Choice]) -> list[Choice]:
@@ -42,15 +46,20 @@ def disputes_in(
     campaign: Campaign, items: QuerySet[Item], pair: Sequence[str] = ()
 ) -> dict[int, list[Choice]]:
     """By item, in order. They say who took which side, but not over what."""
-    # The campaign's time of creation guards against an id that a restored database uses again.
-    known: dict[int, Sides] = remembered(("disputes", campaign.pk), dict, campaign.created_at)
     rulings = ruling_stamps(items)
     stamps = {pk: (work, rulings.get(pk)) for pk, work in work_stamps(items).items()}
-    stale = [pk for pk, stamp in stamps.items() if pk not in known or known[pk].stamp != stamp]
-    for ids in in_batches(stale, ITEMS_A_READ):
-        for each in opinions_on(Item.objects.filter(pk__in=ids)):
-            pk = each.item.pk
-            known[pk] = Sides(stamps[pk], tuple(each.decisions), _unworded(each.disputes))
+
+    def read(earlier: Mapping[int, Sides] | None) -> Mapping[int, Sides]:
+        known = dict(earlier or {})
+        stale = [pk for pk, stamp in stamps.items() if pk not in known or known[pk].stamp != stamp]
+        for ids in in_batches(stale, ITEMS_A_READ):
+            for each in opinions_on(Item.objects.filter(pk__in=ids)):
+                pk = each.item.pk
+                known[pk] = Sides(stamps[pk], tuple(each.decisions), _unworded(each.disputes))
+        return MappingProxyType(known)
+
+    # The campaign's time of creation guards against an id that a restored database uses again.
+    known = _sides.renewed((campaign.pk, campaign.created_at), read, stamps)
     sides = ((pk, known[pk]) for pk in sorted(stamps) if pk in known)
     return {
         pk: found for pk, own in sides if (found := between(pair, own.annotators, own.disputes))

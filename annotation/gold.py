@@ -36,16 +36,17 @@ from annotation.models import (
 )
 from annotation.opinions import Opinions, opinions_on
 from common.batches import in_batches
+from common.caches import Cache
 from common.errors import InputError
 from corpus.models import Collection, Document, User
 from corpus.readers.record import Record
 from groups.knowledge import Knowledge, NotReady
 from groups.members import as_id, own_papers
-from groups.memory import remembered
 from groups.peers.counts import CollectionStatistics
 from groups.peers.summary import SUMMARY_VERSION
 
 SUPPLIED, REVIEWED = "Supplied keyphrases", "Reviewed keyphrases"
+_frozen_statistics = Cache[CollectionStatistics](4)
 
 
 @dataclass(frozen=True)
@@ -250,7 +251,7 @@ def statistics_of(version: GoldVersion) -> CollectionStatistics:
         return CollectionStatistics.from_bytes(zlib.decompress(stored.data))
 
     # The time of creation guards against an id that a restored database uses again.
-    return remembered(("frozen statistics", version.pk), load, version.created_at)
+    return _frozen_statistics.get(version.pk, load, version.created_at)
 
 
 @transaction.atomic

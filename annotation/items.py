@@ -6,6 +6,7 @@ from functools import lru_cache
 from annotation.labels.gold import Revision
 from annotation.labels.item_text import ItemText
 from annotation.models import Item, PeerSnapshot
+from common.caches import Cache
 from common.errors import InputError
 from corpus.models import Collection, Document
 from corpus.names import sort_key
@@ -14,12 +15,13 @@ from extraction.results import analysis_of
 from extraction.text.document import ParsedDocument as AnalysedDocument
 from extraction.text.keys import phrase_key
 from groups.members import Scope, summaries_with_text
-from groups.memory import remembered
 from groups.models import Group
 from groups.peer_sets import group_peers
 from groups.peers.counts import Peers
 from groups.peers.member import Id, Member
 from groups.peers.summary import Summary, summarise
+
+_snapshots = Cache[Peers](32)
 
 
 def language_of(document: Document) -> str:
@@ -70,7 +72,7 @@ def counted_peers(collection: Collection, snapshot_id: int) -> Peers:
         return Peers.from_bytes(counts)
 
     # The time of creation guards against an id that a restored database uses again.
-    return remembered(("snapshot", snapshot_id), load, collection.created_at)
+    return _snapshots.get(snapshot_id, load, collection.created_at)
 
 
 def member_and_peers(item: Item) -> tuple[Member, Peers]:

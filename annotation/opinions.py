@@ -18,8 +18,10 @@ from annotation.labels.consensus import (
 from annotation.labels.gold import GoldItem, MemberPaper, Variants
 from annotation.labels.sheet import Decision, Sheet
 from annotation.models import Annotation, Campaign, Item, Judgement, PeerSnapshot, Ruling
+from common.caches import Cache
 from corpus.models import User
-from groups.memory import remembered
+
+_agreements = Cache[Agreement | None](16)
 
 
 @dataclass(frozen=True)
@@ -165,4 +167,4 @@ def agreement_in(campaign: Campaign, user: User | None) -> Agreement | None:
         return agreement_of({o.item.pk: comparable_sets(o.choices, o.decisions) for o in finished})
 
     version = campaign.created_at, frozenset(work_stamps(items).items())
-    return remembered(("agreement", campaign.pk), measure, version)
+    return _agreements.get(campaign.pk, measure, version)

@@ -6,13 +6,15 @@
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from common.caches import Cache
 from common.charts import Slope, slope_chart
 from common.errors import InputError
 from extraction.recipes import recipe_of
@@ -20,7 +22,6 @@ from extraction.text.keys import phrase_key
 from groups.corrections import corrections_in, reworded
 from groups.evidence import MOST_SOURCES, ShownPhrase, reasons_among, with_evidence
 from groups.members import Scope, load_members, marks_of
-from groups.memory import remembered
 from groups.methods.table import DEFAULT_METHOD, GroupSettings
 from groups.peer_sets import PeerSet, nearest_members, sample_ids
 from groups.peers.member import Member, apart, usual_spelling
@@ -246,6 +247,9 @@ def overlaps_of(member: Member, peers: PeerSet, common: set[str]) -> list[Overla
 
 MOST_MEMBERS_COMPARED = 300
 LACKING_PHRASES = 15
+MainPhrases = Mapping[str, tuple[RankedPhrase, ...]]
+
+_main_phrases = Cache[MainPhrases](8)
 
 
 class Side(NamedTuple):
@@ -285,17 +289,17 @@ def gaps_between(first: PeerSet, second: PeerSet) -> Gaps:
     return Gaps(sides, len(first.peers.ids & second.peers.ids))
 
 
-def main_phrases(peers: PeerSet) -> dict[str, list[RankedPhrase]]:
+def main_phrases(peers: PeerSet) -> MainPhrases:
     """By key, each phrase that is in some member's lists, as each of those members has it."""
     scope, ids = peers.scope, sample_ids(peers, MOST_MEMBERS_COMPARED)
     settings = default_settings(scope, DEFAULT_METHOD, STORED_PHRASES)
 
-    def gather() -> dict[str, list[RankedPhrase]]:
+    def gather() -> MainPhrases:
         found = defaultdict(list)
         for ranking in rankings_among(peers, ids, settings).values():
             for phrase in (*ranking.keyphrases, *ranking.shared):
                 found[phrase.key].append(phrase)
-        return found
+        return MappingProxyType({key: tuple(phrases) for key, phrases in found.items()})
 
     corrections = [
         (pk, row.phrase, row.wording, row.pinned, row.hidden)
@@ -304,7 +308,7 @@ def main_phrases(peers: PeerSet) -> dict[str, list[RankedPhrase]]:
     ]
     marks = sorted(marks_of(scope, ids).items())
     version = recipe_of(ranking_recipe(peers, settings), marks, corrections)
-    return remembered(peers.slot("main phrases"), gather, version)
+    return _main_phrases.get(peers.slot, gather, version)
 
 
 def lacking_in(other: PeerSet, peers: PeerSet) -> list[RankedPhrase]:
@@ -321,7 +325,7 @@ def lacking_in(other: PeerSet, peers: PeerSet) -> list[RankedPhrase]:
     ]
 
 
-def joined(phrases: list[RankedPhrase], score: float, using: int, count: int) -> RankedPhrase:
+def joined(phrases: Sequence[RankedPhrase], score: float, using: int, count: int) -> RankedPhrase:
     """With the most telling document of each member, from those to whom it matters most."""
     best = sorted(phrases, key=lambda phrase: -phrase.score)
     evidence = dict.fromkeys(each for phrase in best for each in phrase.evidence[:1])

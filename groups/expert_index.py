@@ -5,10 +5,10 @@ authorships once, and again when they change.
 """
 
 import uuid
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 from datetime import timedelta
 from itertools import chain, groupby
-from threading import Lock
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
+from common.caches import Cache
 from corpus.documents import IMPORT_JOB
 from corpus.jobs.control import start_job
 from corpus.jobs.steps import Step, report_progress, slow
@@ -24,10 +25,16 @@ from corpus.people.refresh import PEOPLE_JOB
 from extraction.recipes import lacking, recipe_of, unchanged
 from extraction.refresh import EXTRACTION_JOB
 from groups.members import Scope
-from groups.memory import remembered
 from groups.models import PaperVector, PeopleStamp, StoredEncoder, StoredSegment
 from groups.refresh import PEERS_JOB
-from groups.search.encoder import OFF, encoder_name, fetch_encoder
+from groups.search.encoder import (
+    OFF,
+    Encoder,
+    encoder_name,
+    fetch_encoder,
+    pack_encoder,
+    version_of,
+)
 from groups.search.index import (
     INDEX_VERSION,
     SEGMENT_SIZE,
@@ -39,6 +46,17 @@ from groups.search.index import (
 from groups.search.people import Authors
 
 
+class LoadedIndex(NamedTuple):
+    papers: PaperIndex
+    authors: Authors
+    segments: Mapping[str, Segment]
+    """By their recipe, so that an edit costs the reading of just one."""
+
+
+_encoder = Cache[Encodes](1)
+_indexes = Cache[LoadedIndex](8)
+
+
 def encoder_version() -> str:
     """Empty until the encoder has been fetched."""
     stored = StoredEncoder.objects.filter(name=encoder_name())
@@ -47,32 +65,18 @@ def encoder_version() -> str:
 
 def load_encoder(version: str) -> Encodes:
     def load() -> Encodes:
-        from groups.search.encoder import Encoder
-
         return Encoder.from_bytes(StoredEncoder.objects.filter(version=version)[0].data)
 
-    return remembered("encoder", load, version)
+    return _encoder.get(version, load)
 
 
 def store_encoder(job: Job) -> None:
-    from groups.search.encoder import Encoder, pack_encoder, version_of
-
     name = encoder_name()
     packed = pack_encoder(fetch_encoder(name, lambda *done: report_progress(job, *done)))
     # A model that cannot run should fail this job once, rather than fail on every paper.
     Encoder.from_bytes(packed).encode(name)
     fields = {"version": version_of(packed), "data": packed}
     StoredEncoder.objects.defer("data").get_or_create(name=name, defaults=fields)
-
-
-@dataclass
-class Shelf:
-    """Segments by their recipe, so that an edit costs the reading of just one."""
-
-    segments: dict[str, Segment] = field(default_factory=dict)
-    state: object = None
-    loaded: tuple[PaperIndex, Authors] | None = None
-    lock: Lock = field(default_factory=Lock)
 
 
 def segments_of(collection: Collection) -> QuerySet[StoredSegment]:
@@ -84,15 +88,18 @@ def load_index(collection: Collection) -> tuple[PaperIndex, Authors]:
     stored = segments_of(collection)
     recipes = list(stored.values_list("recipe", flat=True))
     stamp = PeopleStamp.objects.filter(collection=collection).values_list("token").first()
-    shelf = remembered(("experts", collection.pk), Shelf, collection.created_at)
-    with shelf.lock:
-        if not shelf.loaded or shelf.state != (recipes, stamp):
-            new = stored.exclude(recipe__in=list(shelf.segments)).values_list("recipe", "data")
-            found = shelf.segments | {r: Segment.from_bytes(data) for r, data in new.iterator(4)}
-            shelf.segments = {recipe: found[recipe] for recipe in recipes if recipe in found}
-            index = PaperIndex(list(shelf.segments.values()))
-            shelf.state, shelf.loaded = (recipes, stamp), (index, _authors(collection, index))
-        return shelf.loaded
+
+    def load(earlier: LoadedIndex | None) -> LoadedIndex:
+        found = dict(earlier.segments) if earlier else {}
+        new = stored.exclude(recipe__in=list(found)).values_list("recipe", "data")
+        found |= {recipe: Segment.from_bytes(data) for recipe, data in new.iterator(4)}
+        segments = {recipe: found[recipe] for recipe in recipes if recipe in found}
+        papers = PaperIndex(tuple(segments.values()))
+        return LoadedIndex(papers, _authors(collection, papers), MappingProxyType(segments))
+
+    # The time of creation guards against an id that a restored database uses again.
+    index = _indexes.renewed((collection.pk, collection.created_at), load, (recipes, stamp))
+    return index.papers, index.authors
 
 
 def _authors(collection: Collection, index: PaperIndex) -> Authors:

@@ -4,33 +4,43 @@ Such large binary results are artefacts. They live in the database, and each pro
 once.
 """
 
-from collections.abc import Callable, Sequence
+import mmap
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from tempfile import TemporaryFile
-from typing import Any, TypeVar
-from weakref import WeakKeyDictionary
+from threading import Lock
+from typing import IO, Any, TypeVar
+from weakref import WeakSet
 
-import numpy as np
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
+from common.caches import Cache
 from common.errors import InputError
 from corpus.models import Collection
 from extraction.recipes import recipe_of
 from groups.hierarchy.model import HierarchyModel
-from groups.memory import mapped, remembered
 from groups.methods.base import Background
 from groups.methods.contrast_model import ContrastModel, shipped_model
 from groups.methods.table import DEFAULT_ALPHA, METHODS, GroupSettings
 from groups.models import Artefact, Group, StoredSummary, Tuning
 from groups.peers.counts import CollectionStatistics
-from groups.peers.member import Member
 from groups.peers.summary import SUMMARY_VERSION
 
 T = TypeVar("T")
 PART_SIZE = 4 * 2**20
+LARGEST_HELD = 8 * 2**20
+STATISTICS = "statistics"
+HIERARCHY = "hierarchy"
+
+_statistics = Cache[CollectionStatistics](12)
+_hierarchies = Cache[HierarchyModel](8)
+_contrast_models = Cache[ContrastModel](12)
+# Not a cache: the mappings that are still in use somewhere, for `let_go` to find.
+_large_mappings: WeakSet[mmap.mmap] = WeakSet()
+_mappings_lock = Lock()
 
 
 class NotReady(InputError):
@@ -62,7 +72,7 @@ def save_artefact(
             Artefact.objects.filter(**place, pk__lt=artefact.pk).delete()
 
 
-def loaded(artefact: Artefact | None, from_bytes: Callable[[Any], T]) -> T:
+def loaded(artefact: Artefact | None, from_bytes: Callable[[Any], T], cache: Cache[T]) -> T:
     if artefact is None:
         raise NotReady
 
@@ -71,10 +81,10 @@ def loaded(artefact: Artefact | None, from_bytes: Callable[[Any], T]) -> T:
             return from_bytes(data)
         # It was replaced between our finding it and reading it.
         newer = artefacts_of(artefact.collection, artefact.group).filter(pk__gt=artefact.pk)
-        return loaded(newer.filter(name=artefact.name).last(), from_bytes)
+        return loaded(newer.filter(name=artefact.name).last(), from_bytes, cache)
 
     slot = artefact.collection_id, artefact.group_id, artefact.name
-    return remembered(slot, read, artefact.token)
+    return cache.get(slot, read, artefact.token)
 
 
 def bytes_of(artefact: Artefact) -> memoryview | None:
@@ -90,22 +100,20 @@ def bytes_of(artefact: Artefact) -> memoryview | None:
         return mapped(file)
 
 
-STATISTICS = "statistics"
-HIERARCHY = "hierarchy"
+def mapped(file: IO[bytes]) -> memoryview:
+    """A look-up in it brings in only the pages that it touches."""
+    content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    if len(content) > LARGEST_HELD:
+        with _mappings_lock:
+            _large_mappings.add(content)
+    return memoryview(content)
 
 
-@dataclass(frozen=True, eq=False)
-class RememberingBackground(Background):
-    """Centrality does not depend on the peers, and a comparison asks for it a dozen times."""
-
-    known: WeakKeyDictionary[Member, np.ndarray] = field(
-        default_factory=WeakKeyDictionary, init=False
-    )
-
-    def centralities(self, members: Sequence[Member]) -> list[np.ndarray]:
-        new = [member for member in members if member not in self.known]
-        self.known.update(zip(new, super().centralities(new), strict=True))
-        return [self.known[member] for member in members]
+def let_go(**_: object) -> None:
+    """Leave large files' pages to the system's cache, or in time a process would hold them all."""
+    with _mappings_lock:
+        for content in _large_mappings:
+            content.madvise(mmap.MADV_DONTNEED)
 
 
 @dataclass(frozen=True)
@@ -141,24 +149,24 @@ class Knowledge:
 
     @property
     def statistics(self) -> CollectionStatistics:
-        return loaded(self.artefacts.get(STATISTICS), CollectionStatistics.from_bytes)
+        return loaded(self.artefacts.get(STATISTICS), CollectionStatistics.from_bytes, _statistics)
 
     @property
     def hierarchy(self) -> HierarchyModel | None:
         stored = self.artefacts.get(HIERARCHY)
-        return loaded(stored, HierarchyModel.from_bytes) if stored else None
+        return loaded(stored, HierarchyModel.from_bytes, _hierarchies) if stored else None
 
     @property
     def contrast(self) -> ContrastModel | None:
         if not (tuning := self.tuning) or not tuning.model_version:
             return None
-        return remembered(
+        return _contrast_models.get(
             tuning.model_version, lambda: ContrastModel.from_bytes(bytes(tuning.model or b""))
         )
 
     @cached_property
     def background(self) -> Background:
-        return RememberingBackground(self.statistics, self.hierarchy, self.contrast)
+        return Background(self.statistics, self.hierarchy, self.contrast)
 
     def recipe(self, settings: GroupSettings | None = None) -> str:
         """A hash of all that goes into a result, apart from the members."""

@@ -6,10 +6,10 @@ from dataclasses import asdict, replace
 from typing import NamedTuple
 
 from common.batches import in_batches
+from common.caches import Cache
 from extraction.recipes import recipe_of
 from groups.corrections import corrections_in, reworded
 from groups.members import MEMBERS_A_QUERY, Scope, load_members, members_matching
-from groups.memory import remembered
 from groups.methods.table import GroupSettings
 from groups.models import Group
 from groups.peer_sets import PeerSet, sample_ids
@@ -17,6 +17,8 @@ from groups.phrases.themes import MOST_MEMBERS_READ, Theme, what_unites
 from groups.rankings import STORED_PHRASES, rankings_among, stored_settings
 
 UNITING_PHRASES = 12
+
+_themes = Cache[tuple[Theme, ...]](64)
 
 
 def themes_recipe(peers: PeerSet) -> str:
@@ -27,7 +29,7 @@ def uniting(peers: PeerSet) -> list[Theme]:
     recipe, group = themes_recipe(peers), peers.group
     if group and (group.recipe == recipe or (group.recipe and peers.ids is None)):
         return [Theme(**theme) for theme in group.themes]
-    return remembered(("unites", recipe), lambda: found_uniting(peers))
+    return list(_themes.get(recipe, lambda: tuple(found_uniting(peers))))
 
 
 def found_uniting(peers: PeerSet) -> list[Theme]:

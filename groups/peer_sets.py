@@ -4,18 +4,21 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from common.caches import Cache
 from common.errors import InputError
 from extraction.recipes import recipe_of
 from groups.corrections import corrections_in, reworded
 from groups.knowledge import NotReady, artefacts_of, loaded
 from groups.members import Scope, as_id, load_members, marks_of, stream_members
-from groups.memory import remembered
 from groups.models import Artefact, Group
 from groups.peers.counts import Neighbour, PeerIndex, Peers
 
 # Up to this many members are counted while the reader waits. More are counted by a job.
 MOST_LIVE = 200
 NEAREST_PEERS = 20
+
+_peers = Cache[Peers](32)
+_indexes = Cache[PeerIndex](16)
 
 
 def peers_name(kind: str) -> str:
@@ -42,9 +45,10 @@ class PeerSet:
     ids: list[int] | None = None
     """Given for a set that is small enough to count here, if that has not been done already."""
 
-    def slot(self, name: str) -> Hashable:
+    @property
+    def slot(self) -> Hashable:
         """All picked sets share one, since they are large and few are asked for twice."""
-        return name, self.scope.public, self.group.pk if self.group else self.label
+        return self.scope.public, self.group.pk if self.group else self.label
 
     @cached_property
     def peers(self) -> Peers:
@@ -52,19 +56,17 @@ class PeerSet:
             raise NotReady
         artefact, ids = self.stored.get(peers_name(self.scope.kind)), self.ids
         if artefact or ids is None:
-            return loaded(artefact, Peers.from_bytes)
-        return remembered(
-            self.slot("peers"), lambda: Peers.of(stream_members(self.scope, ids)), self.recipe
-        )
+            return loaded(artefact, Peers.from_bytes, _peers)
+        return _peers.get(self.slot, lambda: Peers.of(stream_members(self.scope, ids)), self.recipe)
 
     @cached_property
     def index(self) -> PeerIndex:
         artefact, ids = self.stored.get(index_name(self.scope.kind)), self.ids
         if artefact or ids is None:
-            return loaded(artefact, PeerIndex.from_bytes)
+            return loaded(artefact, PeerIndex.from_bytes, _indexes)
         knowledge = self.scope.knowledge
-        return remembered(
-            self.slot("index"),
+        return _indexes.get(
+            self.slot,
             lambda: PeerIndex.of(stream_members(self.scope, ids), knowledge.statistics),
             (self.recipe, knowledge.recipe()),
         )

@@ -15,6 +15,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from common.batches import in_batches
+from common.caches import Cache
 from common.errors import InputError
 from common.storage import local_copy
 from corpus.documents import IMPORT_JOB
@@ -143,6 +144,7 @@ def summarise_documents(job: Job, document_ids: list[int]) -> None:
 # Counting a large collection takes minutes, and a few more documents hardly move its counts.
 ALWAYS_EXACT_UP_TO = 2000
 TOLERATED_SHARE = 0.005
+_censuses = Cache[np.ndarray](2)
 
 
 def census_name(kind: str) -> str:
@@ -158,7 +160,7 @@ def needs_counting(scope: Scope) -> bool:
     stored = scope.knowledge.artefacts.get(census_name(scope.kind))
     if not stored:
         return True
-    then = loaded(stored, lambda data: np.frombuffer(data, np.uint64))
+    then = loaded(stored, lambda data: np.frombuffer(data, np.uint64), _censuses)
     now = census_of(marks_of(scope, scope.ids()))
     changed = max(len(then), len(now)) - len(np.intersect1d(then, now, assume_unique=True))
     return changed > (TOLERATED_SHARE * len(now) if len(now) > ALWAYS_EXACT_UP_TO else 0)

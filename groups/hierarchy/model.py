@@ -150,6 +150,7 @@ class HierarchyModel:
 SAMPLED_CHILDREN = 300
 # Equation 7 divides by the count. Half a child keeps such a phrase the most specific of all.
 NO_CHILDREN = 0.5
+MOST_COUNTS_KEPT = 50_000
 
 
 class PhraseSpace:
@@ -165,7 +166,7 @@ class PhraseSpace:
         self.pooled = frozenset(keys)
         self.sampled = frozenset(keys[row] for row in rows)
         self.sample = vectors[rows]
-        self._children: dict[str, float] = {}
+        self._children: Mapping[str, float] = {}
 
     def knows(self, key: str) -> bool:
         return any(word in self.model.vectors for word in key.split())
@@ -184,9 +185,12 @@ class PhraseSpace:
 
     def children(self, keys: Sequence[str]) -> np.ndarray:
         """M: how many of the group's other phrases the network puts under each phrase."""
-        if new := [key for key in keys if key not in self._children]:
-            self._children.update(zip(new, self._count_children(new).tolist(), strict=True))
-        return np.array([self._children[key] for key in keys])
+        known = self._children
+        if new := [key for key in keys if key not in known]:
+            known = {**known, **dict(zip(new, self._count_children(new).tolist(), strict=True))}
+            # Threads share a space, so its counts are replaced whole, and never changed.
+            self._children = known if len(known) <= MOST_COUNTS_KEPT else {}
+        return np.array([known[key] for key in keys])
 
     def _count_children(self, keys: list[str]) -> np.ndarray:
         network = self.model.network

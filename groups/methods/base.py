@@ -1,12 +1,12 @@
 """What every method is given."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from common.caches import Cache
 from groups.hierarchy.model import HierarchyModel, PhraseSpace
 from groups.methods.contrast_model import ContrastModel, shipped_model
 from groups.peers.counts import CollectionStatistics, Peers
@@ -19,6 +19,10 @@ RARE_SHARE = 0.25
 PASSING_SHARE = 0.5
 PASSING_FREQUENCY = 1e-4
 PASSING_RATIO = 5
+# Each takes under 2 KB.
+CENTRALITIES_KEPT = 5000
+
+_spaces = Cache[PhraseSpace](32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,13 +32,24 @@ class Background:
     statistics: CollectionStatistics
     hierarchy: HierarchyModel | None = None
     contrast: ContrastModel | None = None
+    _centralities: Cache[np.ndarray] = field(
+        default_factory=lambda: Cache(CENTRALITIES_KEPT), init=False, repr=False
+    )
 
     @property
     def contrast_model(self) -> ContrastModel:
         return self.contrast or shipped_model()
 
     def centralities(self, members: Sequence[Member]) -> list[np.ndarray]:
-        return self.contrast_model.centralities(members, self.statistics)
+        """They do not depend on the peers, and a comparison asks for them a dozen times."""
+        kept = self._centralities
+        found = {m: known for m in members if (known := kept.latest(m.token)) is not None}
+        new = [member for member in members if member not in found]
+        scored = self.contrast_model.centralities(new, self.statistics)
+        for member, centrality in zip(new, scored, strict=True):
+            centrality.flags.writeable = False
+            found[member] = kept.keep(member.token, centrality)
+        return [found[member] for member in members]
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,13 +103,10 @@ def score_leading(
     return found
 
 
-_latest: WeakKeyDictionary[Peers, tuple[int, PhraseSpace]] = WeakKeyDictionary()
-
-
 def space_of(peers: Peers, background: Background, seed: int) -> PhraseSpace:
-    assert background.hierarchy is not None
-    latest_seed, space = _latest.get(peers, (None, None))
-    if space is None or latest_seed != seed or space.model is not background.hierarchy:
-        space = PhraseSpace(peers.pool, background.hierarchy, seed)
-        _latest[peers] = seed, space
-    return space
+    """Each pool of phrases keeps its latest space, so that moving alpha counts nothing again."""
+    model = background.hierarchy
+    assert model is not None
+    return _spaces.get(
+        peers.pool_digest, lambda: PhraseSpace(peers.pool, model, seed), (model, seed)
+    )

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import blake2b
 from itertools import islice
 from typing import NamedTuple
 
@@ -107,6 +108,10 @@ class Peers:
     @cached_property
     def occurrences(self) -> int:
         return int(self.uses.counts[:, 1].sum())
+
+    @cached_property
+    def pool_digest(self) -> bytes:
+        return blake2b(pack(self.pool, []), digest_size=16).digest()
 
     def count_without(self, member: Member | None) -> int:
         return len(self) - (member is not None and member.id in self)

@@ -6,7 +6,7 @@ their scores into a list that reads well.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -127,6 +127,8 @@ class DocumentUse(NamedTuple):
 class Member:
     id: Id
     documents: Mapping[Id, Summary]
+    token: object = field(default_factory=object, init=False, repr=False)
+    """Stands for this object in a cache, which must not keep its summaries alive."""
 
     @cached_property
     def summaries(self) -> dict[Id, Summary]:

@@ -1,7 +1,7 @@
 import psutil
 import pytest
 
-from groups.memory import LARGEST_HELD, mapped
+from groups.knowledge import LARGEST_HELD, mapped
 
 
 @pytest.mark.skipif(not psutil.LINUX, reason="needs the resident size of one mapping")
