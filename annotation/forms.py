@@ -32,7 +32,7 @@ class CampaignForm(forms.ModelForm):
 
     def __init__(self, collection: Collection, user: User, **options: Any) -> None:
         super().__init__(**options)
-        able = collection.memberships.filter(role__gte=Role.ANNOTATOR, user__is_active=True)
+        able = collection.seats.filter(role__gte=Role.ANNOTATOR, user__is_active=True)
         # Or saving any setting would drop those who cannot annotate just now.
         listed = self.instance.annotators.values_list("pk", flat=True) if self.instance.pk else ()
         ids = [*able.values_list("user", flat=True), *listed, user.pk]
@@ -62,7 +62,7 @@ class NewCampaignForm(CampaignForm):
 
     def __init__(self, collection: Collection, user: User, **options: Any) -> None:
         super().__init__(collection, user, **options)
-        invited = collection.memberships.filter(role=Role.ANNOTATOR, user__is_active=True)
+        invited = collection.seats.filter(role=Role.ANNOTATOR, user__is_active=True)
         annotators = list(invited.values_list("user", flat=True)) or [user.pk]
         self.initial = {
             **self.initial,

@@ -66,7 +66,7 @@ def annotating(
     annotators = []
     for number in range(people):
         user = User.objects.create_user(f"annotator{number}")
-        collection.memberships.create(user=user, role=Role.ANNOTATOR)
+        collection.seats.create(user=user, role=Role.ANNOTATOR)
         annotators.append(Annotator(Visitor(site, user), documents, pause))
     for annotator in annotators:
         annotator.start()

@@ -28,14 +28,14 @@ class _Pipe:
             yield data
 
 
-def zipped(members: Iterable[ZippedFile], huge: bool = False) -> Iterator[bytes]:
-    """`huge` allows members of over 2 GB, in a form that some spreadsheet programs refuse."""
+def zipped(files: Iterable[ZippedFile], huge: bool = False) -> Iterator[bytes]:
+    """`huge` allows files of over 2 GB, in a form that some spreadsheet programs refuse."""
     pipe = _Pipe()
     with ZipFile(pipe, "w", ZIP_DEFLATED) as archive:  # type: ignore[call-overload]
-        for name, pieces in members:
-            with archive.open(name, "w", force_zip64=huge) as member:
+        for name, pieces in files:
+            with archive.open(name, "w", force_zip64=huge) as file:
                 for piece in pieces:
-                    member.write(piece.encode() if isinstance(piece, str) else piece)
+                    file.write(piece.encode() if isinstance(piece, str) else piece)
                     yield from pipe.drain()
     yield from pipe.drain()
 

@@ -11,7 +11,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Model, Q, QuerySet
 from django.http import Http404, HttpRequest
 
-from corpus.models import Collection, Document, Membership, Role, User
+from corpus.models import Collection, Document, Role, Seat, User
 
 M = TypeVar("M", bound=Model)
 Visitor = User | AnonymousUser
@@ -30,7 +30,7 @@ class Missing(Http404):
 
     def __init__(self, kind: str, pk: object) -> None:
         super().__init__(
-            f"That {kind} has been deleted, or is in a collection that you are not a member of."
+            f"That {kind} has been deleted, or is in a collection whose team you are not on."
         )
         self.kind, self.pk = kind, pk
 
@@ -74,12 +74,12 @@ def site_manager(request: HttpRequest) -> User:
 
 def collections_of(user: User) -> QuerySet[Collection]:
     everything = Collection.objects.all()
-    return everything if user.is_superuser else everything.filter(memberships__user=user)
+    return everything if user.is_superuser else everything.filter(seats__user=user)
 
 
 def access_to(collection: Collection, user: Visitor) -> Access | None:
     if isinstance(user, User):
-        own = Membership.objects.filter(collection=collection.pk, user=user.pk)
+        own = Seat.objects.filter(collection=collection.pk, user=user.pk)
         for role, person_id in own.values_list("role", "person"):
             return Access(collection, user.role_given(role), person_id)
         if user.is_superuser:

@@ -14,7 +14,7 @@ from common.forms import TextArea
 from corpus.identity.staff_table import StaffRow, read_staff
 from corpus.imports.uploads import as_sources
 from corpus.models import Collection, Import, Role, User
-from corpus.models.accounts import MEMBER_ROLES
+from corpus.models.accounts import TEAM_ROLES
 from corpus.readers.choices import ENCODINGS, NO_HEADER
 from corpus.readers.columns import FIELDS, Row
 from corpus.readers.formats import READABLE
@@ -157,7 +157,7 @@ class SettingsForm(forms.ModelForm):
 
 
 class RoleForm(forms.Form):
-    role = forms.TypedChoiceField(choices=MEMBER_ROLES, coerce=int, initial=Role.ANNOTATOR)
+    role = forms.TypedChoiceField(choices=TEAM_ROLES, coerce=int, initial=Role.ANNOTATOR)
 
 
 MOST_MEGABYTES = 20

@@ -15,48 +15,48 @@ from django.utils import timezone
 
 from common.errors import InputError
 from corpus.accounts import hash_token
-from corpus.models import Collection, Invitation, Membership, Person, Role, User
+from corpus.models import Collection, Invitation, Person, Role, Seat, User
 
 
 @transaction.atomic
 def create_collection(user: User, name: str, description: str = "") -> Collection:
     collection = Collection.objects.create(name=name, description=description)
-    Membership.objects.create(collection=collection, user=user, role=Role.MANAGER)
+    Seat.objects.create(collection=collection, user=user, role=Role.MANAGER)
     return collection
 
 
-def check_change(member: Membership, role: int | None) -> None:
+def check_change(seat: Seat, role: int | None) -> None:
     if role == Role.MANAGER:
         return
-    if member.user.is_superuser:
+    if seat.user.is_superuser:
         raise InputError(
-            f"{member.user} manages the site, and so every collection. That cannot be changed here."
+            f"{seat.user} manages the site, and so every collection. That cannot be changed here."
         )
     managing = Q(role=Role.MANAGER) | Q(user__is_superuser=True)
-    if list(member.collection.memberships.filter(managing, user__is_active=True)) == [member]:
+    if list(seat.collection.seats.filter(managing, user__is_active=True)) == [seat]:
         raise InputError("A collection needs a manager. Make someone else one first.")
 
 
 @transaction.atomic
-def change_role(member: Membership, role: int | None) -> None:
-    """With no role, the member is removed. Their work stays."""
+def change_role(seat: Seat, role: int | None) -> None:
+    """With no role, the user leaves the team. Their work stays."""
     # Or two managers could each count on the other, and both step down.
-    list(member.collection.memberships.select_for_update().order_by("pk"))
-    check_change(member, role)
+    list(seat.collection.seats.select_for_update().order_by("pk"))
+    check_change(seat, role)
     if role != Role.MANAGER:
         # Otherwise a link that they made earlier would let them back in.
-        member.collection.invitations.filter(created_by=member.user).delete()
+        seat.collection.invitations.filter(created_by=seat.user).delete()
     if role is None:
-        member.delete()
+        seat.delete()
     else:
-        member.role = role
-        member.save(update_fields=["role"])
+        seat.role = role
+        seat.save(update_fields=["role"])
 
 
-def unlink_profile(member: Membership) -> None:
+def unlink_profile(seat: Seat) -> None:
     """The corrections that they made stay."""
-    member.person = None
-    member.save(update_fields=["person"])
+    seat.person = None
+    seat.save(update_fields=["person"])
 
 
 VALID_FOR = timedelta(days=7)
@@ -95,21 +95,21 @@ def first_account_path() -> str | None:
     return invite(None, Role.MANAGER, None)
 
 
-def membership_of(user: User, invitation: Invitation) -> Membership | None:
-    return user.memberships.filter(collection=invitation.collection).first()
+def seat_of(user: User, invitation: Invitation) -> Seat | None:
+    return user.seats.filter(collection=invitation.collection).first()
 
 
 def role_after(invitation: Invitation, user: User | None) -> Role:
     """Nobody loses a role by an invitation."""
     if not user:
         return Role(invitation.role)
-    member = membership_of(user, invitation)
-    return user.role_given(max(invitation.role, member.role if member else Role.PUBLIC))
+    seat = seat_of(user, invitation)
+    return user.role_given(max(invitation.role, seat.role if seat else Role.PUBLIC))
 
 
 def displaced_profile(invitation: Invitation, user: User) -> Person | None:
     """An account has one profile in a collection, so taking another means giving this one up."""
-    own = (member := membership_of(user, invitation)) and member.person
+    own = (seat := seat_of(user, invitation)) and seat.person
     return own if own and invitation.person and own != invitation.person else None
 
 
@@ -123,9 +123,9 @@ def accept(invitation: Invitation, user: User, giving_up: str = "") -> None:
     if (own := displaced_profile(invitation, user)) and giving_up != str(own.pk):
         raise InputError(f"Your account is linked to the profile of {own}. Nothing was changed.")
     if invitation.collection:
-        member, _ = Membership.objects.get_or_create(
+        seat, _ = Seat.objects.get_or_create(
             collection=invitation.collection, user=user, defaults={"role": invitation.role}
         )
-        member.role = max(member.role, invitation.role)
-        member.person = invitation.person or member.person
-        member.save()
+        seat.role = max(seat.role, invitation.role)
+        seat.person = invitation.person or seat.person
+        seat.save()

@@ -1,8 +1,8 @@
 """Letting signed-out readers in, so that however many come, those who are signed in are served.
 
 In each web process their requests queue in lanes. A lane has a fixed number of places, and the
-servers have a thread for each place beyond those for members, which signed-out readers can
-therefore never hold. Threads also share one interpreter, so their work gives way to a member's.
+servers have a thread for each place beyond those for signed-in users, which signed-out readers can
+therefore never hold. Threads also share one interpreter, so their work gives way to a user's.
 """
 
 import time
@@ -21,7 +21,7 @@ from kpsite.refusals import FILE_PARAMETERS, error_page, not_now, refuse, unavai
 
 LONGEST_WAIT = 30
 RETRY_AFTER = 5
-# While members are being served, a signed-out request rests up to this many times its own work.
+# While users are being served, a signed-out request rests up to this many times its own work.
 PATIENCE = 4
 # It holds the longest expert search in any script.
 LARGEST_BODY = 2 * 2**20
@@ -50,22 +50,22 @@ class Lane:
 
 class RightOfWay:
     def __init__(self) -> None:
-        self.members, self.changed = 0, Condition()
+        self.users, self.changed = 0, Condition()
 
     @contextmanager
     def taken(self) -> Iterator[None]:
         with self.changed:
-            self.members += 1
+            self.users += 1
         try:
             yield
         finally:
             with self.changed:
-                self.members -= 1
+                self.users -= 1
                 self.changed.notify_all()
 
     def give_way(self, seconds: float) -> None:
         with self.changed:
-            self.changed.wait_for(lambda: not self.members, seconds)
+            self.changed.wait_for(lambda: not self.users, seconds)
 
     def given(self) -> AbstractContextManager[None]:
         """All long work reads the database as it goes, so each query is a chance to give way."""
@@ -73,7 +73,7 @@ class RightOfWay:
 
         def before_query(execute: Callable[..., object], *query: object) -> object:
             nonlocal resumed
-            # In a transaction, it may hold the very lock that the member waits for.
+            # In a transaction, it may hold the very lock that the user waits for.
             if not connection.in_atomic_block:
                 self.give_way(PATIENCE * (time.thread_time() - resumed))
                 resumed = time.thread_time()

@@ -1,6 +1,6 @@
 from corpus.documents import add_records
 from corpus.jobs.working import work_until_idle
-from corpus.models import Job, Membership, State, User
+from corpus.models import Job, Seat, State, User
 from corpus.readers.record import Author, Record
 
 PASSWORD = "a long test password"
@@ -9,7 +9,7 @@ PASSWORD = "a long test password"
 def make_user(name, collection=None, role=None):
     user = User.objects.create_user(name, password=PASSWORD)
     if collection:
-        Membership.objects.create(collection=collection, user=user, role=role)
+        Seat.objects.create(collection=collection, user=user, role=role)
     return user
 
 

@@ -71,7 +71,7 @@ class Campaign(models.Model):
 
     def able_annotators(self) -> models.QuerySet[User]:
         """Without those who were disabled, removed or demoted, or who came with an archive."""
-        able = self.collection.memberships.filter(role__gte=Role.ANNOTATOR).values("user")
+        able = self.collection.seats.filter(role__gte=Role.ANNOTATOR).values("user")
         return self.annotators.filter(
             models.Q(pk__in=able) | models.Q(is_superuser=True), is_active=True
         )

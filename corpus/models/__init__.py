@@ -1,4 +1,4 @@
-from corpus.models.accounts import ApiToken, Collection, Invitation, Membership, Role, User
+from corpus.models.accounts import ApiToken, Collection, Invitation, Role, Seat, User
 from corpus.models.documents import Document, Tag
 from corpus.models.imports import Fingerprint, Import, ImportNote, Outcome, StagedBatch, UploadPart
 from corpus.models.jobs import Batch, Job, State, Worker
@@ -15,11 +15,11 @@ __all__ = [
     "ImportNote",
     "Invitation",
     "Job",
-    "Membership",
     "Outcome",
     "Person",
     "PersonChange",
     "Role",
+    "Seat",
     "StaffEntry",
     "StagedBatch",
     "State",

@@ -1,4 +1,4 @@
-"""Who may work where: accounts, collections, memberships and invitations."""
+"""Who may work where: accounts, collections, seats and invitations."""
 
 from typing import Any
 
@@ -21,7 +21,7 @@ class Role(models.IntegerChoices):
     MANAGER = 4
 
 
-MEMBER_ROLES = Role.choices[1:]
+TEAM_ROLES = Role.choices[1:]
 
 
 class AnyCaseUserManager(UserManager["User"]):
@@ -61,7 +61,7 @@ class User(AbstractUser):
         AccessAttempt.objects.filter(username=self.username.casefold()).delete()
 
     def role_given(self, role: int) -> Role:
-        """What a membership with this role comes to."""
+        """What a seat with this role comes to."""
         return Role.MANAGER if self.is_superuser else Role(role)
 
 
@@ -94,16 +94,18 @@ class Collection(models.Model):
         return self
 
 
-class Membership(models.Model):
-    collection = models.ForeignKey(Collection, models.CASCADE, related_name="memberships")
-    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
-    role = models.PositiveSmallIntegerField(choices=MEMBER_ROLES)
-    # The profile that this member may correct as their own.
+class Seat(models.Model):
+    """A user's place on a collection's team."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="seats")
+    user = models.ForeignKey(User, models.CASCADE, related_name="seats")
+    role = models.PositiveSmallIntegerField(choices=TEAM_ROLES)
+    # The profile that the user may correct as their own.
     person = models.ForeignKey("Person", models.SET_NULL, null=True, blank=True, related_name="+")
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["collection", "user"], name="one_role_a_member")
+            models.UniqueConstraint(fields=["collection", "user"], name="one_seat_a_user")
         ]
 
     def __str__(self) -> str:
@@ -120,7 +122,7 @@ class Invitation(models.Model):
     collection = models.ForeignKey(
         Collection, models.CASCADE, null=True, related_name="invitations"
     )
-    role = models.PositiveSmallIntegerField(choices=MEMBER_ROLES)
+    role = models.PositiveSmallIntegerField(choices=TEAM_ROLES)
     person = models.ForeignKey("Person", models.CASCADE, null=True, blank=True, related_name="+")
     token_hash = models.CharField(max_length=64, unique=True)
     created_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")

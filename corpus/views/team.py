@@ -13,8 +13,8 @@ from common.pages import ask_first, paged, query_of, render_page, show_once
 from common.search import containing
 from corpus.access import access_of, fetch, signed_in
 from corpus.forms import RoleForm
-from corpus.models import Collection, Invitation, Membership, Person, Role, User
-from corpus.models.accounts import MEMBER_ROLES
+from corpus.models import Collection, Invitation, Person, Role, Seat, User
+from corpus.models.accounts import TEAM_ROLES
 from corpus.team import (
     change_role,
     check_change,
@@ -33,7 +33,7 @@ def make_link(request: HttpRequest, role: int, person: Person | None = None) -> 
     collection = access_of(request).collection
     context: dict[str, object] = {"role": Role(role), "person": person}
     if person:
-        context["owners"] = User.objects.filter(memberships__person=person).order_by("username")
+        context["owners"] = User.objects.filter(seats__person=person).order_by("username")
         context["earlier"] = open_invitations().filter(person=person).count()
     context["link"] = shared_url(request, invite(collection, role, signed_in(request), person))
     show_once(request, "components/one_time_link.html", context)
@@ -41,21 +41,21 @@ def make_link(request: HttpRequest, role: int, person: Person | None = None) -> 
 
 
 @never_cache
-def members(request: HttpRequest, pk: int) -> HttpResponse:
+def team(request: HttpRequest, pk: int) -> HttpResponse:
     collection = fetch(request, Collection, pk, Role.MANAGER)
     form = posted(RoleForm, request)
     if form.is_valid():
         return make_link(request, form.cleaned_data["role"])
-    found = collection.memberships.filter(containing(query_of(request), "user__username"))
+    found = collection.seats.filter(containing(query_of(request), "user__username"))
     invitations = open_invitations().filter(collection=collection)
     context = {
         "form": form,
-        "roles": MEMBER_ROLES,
+        "roles": TEAM_ROLES,
         "page": paged(request, found.select_related("user", "person").order_by("user__username")),
-        "site_managers": User.objects.site_managers().exclude(memberships__collection=collection),
+        "site_managers": User.objects.site_managers().exclude(seats__collection=collection),
         "invitations": invitations.select_related("person", "created_by").order_by("pk"),
     }
-    return render_page(request, "corpus/members.html", context)
+    return render_page(request, "corpus/team.html", context)
 
 
 @require_POST
@@ -65,32 +65,32 @@ def invite_owner(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_POST
-def change_member(request: HttpRequest, pk: int) -> HttpResponse:
-    member, form = fetch(request, Membership, pk, Role.MANAGER), RoleForm(request.POST)
+def change_seat(request: HttpRequest, pk: int) -> HttpResponse:
+    seat, form = fetch(request, Seat, pk, Role.MANAGER), RoleForm(request.POST)
     if not form.is_valid():
         raise InputError("Choose one of the roles.")
     role = Role(form.cleaned_data["role"])
-    steps_down = member.user == request.user and role != Role.MANAGER
+    steps_down = seat.user == request.user and role != Role.MANAGER
     if steps_down and "agreed" not in request.POST:
-        check_change(member, role)
+        check_change(seat, role)
         question = f"Change your own role to {role.label.lower()}?"
         consequence = "Only another manager can make you a manager again."
         back = team_page(request)
         return ask_first(request, question, consequence, "Step down", back, role=role, agreed=True)
-    change_role(member, role)
-    messages.success(request, f"{member.user} is now: {role.label}.")
-    return redirect(member.collection if steps_down else team_page(request))
+    change_role(seat, role)
+    messages.success(request, f"{seat.user} is now: {role.label}.")
+    return redirect(seat.collection if steps_down else team_page(request))
 
 
-def remove_member(request: HttpRequest, pk: int) -> HttpResponse:
-    member = fetch(request, Membership, pk, Role.MANAGER)
+def remove_seat(request: HttpRequest, pk: int) -> HttpResponse:
+    seat = fetch(request, Seat, pk, Role.MANAGER)
     if request.method == "POST":
-        change_role(member, None)
-        messages.success(request, f"{member.user} was removed. Their work stays.")
-        return redirect("home" if member.user == request.user else team_page(request))
-    check_change(member, None)
-    question = f"Remove {member.user} from “{member.collection}”?"
-    profile = f", and their link to the profile of {member.person}" if member.person else ""
+        change_role(seat, None)
+        messages.success(request, f"{seat.user} was removed. Their work stays.")
+        return redirect("home" if seat.user == request.user else team_page(request))
+    check_change(seat, None)
+    question = f"Remove {seat.user} from “{seat.collection}”?"
+    profile = f", and their link to the profile of {seat.person}" if seat.person else ""
     consequence = (
         f"They lose their role at once{profile}. Their work stays. "
         "To come back, they need a new invitation."
@@ -98,15 +98,15 @@ def remove_member(request: HttpRequest, pk: int) -> HttpResponse:
     return ask_first(request, question, consequence, "Remove", team_page(request))
 
 
-def unlink_member(request: HttpRequest, pk: int) -> HttpResponse:
-    member = fetch(request, Membership, pk, Role.MANAGER)
-    if not (person := member.person):
-        messages.info(request, f"{member.user} is not linked to a profile.")
+def unlink_seat(request: HttpRequest, pk: int) -> HttpResponse:
+    seat = fetch(request, Seat, pk, Role.MANAGER)
+    if not (person := seat.person):
+        messages.info(request, f"{seat.user} is not linked to a profile.")
     elif request.method == "POST":
-        unlink_profile(member)
-        messages.success(request, f"{member.user} is no longer linked to the profile of {person}.")
+        unlink_profile(seat)
+        messages.success(request, f"{seat.user} is no longer linked to the profile of {person}.")
     else:
-        question = f"Unlink {member.user} from the profile of {person}?"
+        question = f"Unlink {seat.user} from the profile of {person}?"
         consequence = "It stops being theirs to correct. Their role and their corrections stay."
         return ask_first(request, question, consequence, "Unlink", team_page(request))
     return redirect(team_page(request))

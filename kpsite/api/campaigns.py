@@ -78,10 +78,10 @@ def list_campaigns(request: HttpRequest, collection_id: int, paging: Query[Pagin
 def add_campaign(request: HttpRequest, collection_id: int, body: CampaignIn) -> Any:
     """For managers."""
     collection, user = fetch(request, Collection, collection_id, Role.MANAGER), signed_in(request)
-    members = User.objects.filter(memberships__collection=collection, is_active=True)
-    ids = {member.username: member.pk for member in (user, *members)}
+    team = User.objects.filter(seats__collection=collection, is_active=True)
+    ids = {each.username: each.pk for each in (user, *team)}
     if unknown := [name for name in body.annotators if name not in ids]:
-        raise InputError(f"This collection has no member called “{unknown[0]}”.")
+        raise InputError(f"Nobody on this collection’s team is called “{unknown[0]}”.")
     sent = body.dict() | {"annotators": [ids[name] for name in body.annotators]}
     form_class = MemberCampaignForm if body.groups else DocumentCampaignForm
     values = cleaned(form := form_class(collection, user, data=sent))

@@ -1,4 +1,7 @@
-"""Who has which role in a collection, and who may sign in. All of it is for managers."""
+"""Who has which role in a collection, and who may sign in. All of it is for managers.
+
+Addresses and operation ids say "member", since programs that call the API depend on them.
+"""
 
 from datetime import datetime
 from typing import Any, Literal
@@ -8,19 +11,19 @@ from ninja import Field, Query, Router, Schema, Status
 
 from corpus.access import fetch, signed_in, site_manager
 from corpus.accounts import set_active
-from corpus.models import Collection, Invitation, Membership, Role, User
-from corpus.models.accounts import MEMBER_ROLES
+from corpus.models import Collection, Invitation, Role, Seat, User
+from corpus.models.accounts import TEAM_ROLES
 from corpus.team import change_role, invite, open_invitations, shared_url, unlink_profile
 from corpus.views.accounts import managed_account
 from kpsite.api.conventions import NO_CONTENT, Id, Input, Page, Paging, page_of
 
 router = Router(tags=["Members"])
 
-ROLES = {Role(role).name.lower(): role for role, _ in MEMBER_ROLES}
+ROLES = {Role(role).name.lower(): role for role, _ in TEAM_ROLES}
 RoleName: Any = Literal[tuple(ROLES)]
 
 
-class MembershipOut(Schema):
+class SeatOut(Schema):
     id: int
     username: str = Field(validation_alias="user.username")
     role: RoleName
@@ -28,11 +31,11 @@ class MembershipOut(Schema):
     is_active: bool = Field(validation_alias="user.is_active", description="False if disabled.")
 
     @staticmethod
-    def resolve_role(member: Membership) -> str:
-        return member.actual_role.name.lower()
+    def resolve_role(seat: Seat) -> str:
+        return seat.actual_role.name.lower()
 
 
-class TeamOut(Page[MembershipOut]):
+class TeamOut(Page[SeatOut]):
     site_managers: list[str] = Field(description="They manage every collection, listed or not.")
 
 
@@ -72,30 +75,30 @@ class AccountIn(Input):
 
 @router.get("/collections/{collection_id}/members", response=TeamOut)
 def list_memberships(request: HttpRequest, collection_id: int, paging: Query[Paging]) -> Any:
-    """For managers, like all calls about members."""
-    members = fetch(request, Collection, collection_id, Role.MANAGER).memberships
-    page = page_of(request, paging, members.select_related("user").order_by("user__username"))
+    """For managers, like all calls about the team."""
+    seats = fetch(request, Collection, collection_id, Role.MANAGER).seats
+    page = page_of(request, paging, seats.select_related("user").order_by("user__username"))
     return page | {"site_managers": [user.username for user in User.objects.site_managers()]}
 
 
-@router.patch("/members/{member_id}", response=MembershipOut)
+@router.patch("/members/{member_id}", response=SeatOut)
 def change_member_role(request: HttpRequest, member_id: int, body: RoleIn) -> Any:
     """A manager of the site can be neither demoted nor removed."""
-    change_role(member := fetch(request, Membership, member_id, Role.MANAGER), ROLES[body.role])
-    return member
+    change_role(seat := fetch(request, Seat, member_id, Role.MANAGER), ROLES[body.role])
+    return seat
 
 
 @router.delete("/members/{member_id}", response={204: None})
 def remove_member(request: HttpRequest, member_id: int) -> Any:
     """Their work stays."""
-    change_role(fetch(request, Membership, member_id, Role.MANAGER), None)
+    change_role(fetch(request, Seat, member_id, Role.MANAGER), None)
     return NO_CONTENT
 
 
 @router.delete("/members/{member_id}/profile", response={204: None})
 def unlink_member(request: HttpRequest, member_id: int) -> Any:
     """The profile stops being theirs. Their role and their corrections stay."""
-    unlink_profile(fetch(request, Membership, member_id, Role.MANAGER))
+    unlink_profile(fetch(request, Seat, member_id, Role.MANAGER))
     return NO_CONTENT
 
 

@@ -1,7 +1,7 @@
 """Who did the work in a restored collection.
 
 An archive cannot speak for an account here. Each name in it gets a stand-in that cannot sign in,
-until a manager says which member that is.
+until a manager says who on the team that is.
 """
 
 from collections.abc import Iterator, Sequence
@@ -61,13 +61,13 @@ def stand_ins_in(collection: Collection) -> QuerySet[User]:
 
 
 @transaction.atomic
-def hand_over(collection: Collection, stand_in: User, member: User) -> None:
-    """Where the member has done the same item since, both pieces of work stay as they are."""
+def hand_over(collection: Collection, stand_in: User, teammate: User) -> None:
+    """Where the teammate has done the same item since, both pieces of work stay as they are."""
     for table, name in _attributions():
         for pk in list(table.rows_in(collection).filter(**{name: stand_in}).values_list("pk")):
             with suppress(IntegrityError), transaction.atomic():
-                table.rows.filter(pk__in=pk).update(**{name: member})
-    # A campaign that had both as annotators keeps the member alone.
+                table.rows.filter(pk__in=pk).update(**{name: teammate})
+    # A campaign that had both as annotators keeps the teammate alone.
     stand_in.campaigns.remove(*stand_in.campaigns.filter(collection=collection))
     # Or agreement would take their earlier and their later work for two people's.
-    member.annotations.filter(item__collection=collection).update(annotator=member.username)
+    teammate.annotations.filter(item__collection=collection).update(annotator=teammate.username)

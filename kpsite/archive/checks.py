@@ -51,8 +51,8 @@ def document(row: Document) -> None:
 
 
 def _check_unpacked_size(model: bytes) -> None:
-    members = ZipFile(file).infolist() if is_zipfile(file := io.BytesIO(model)) else []
-    if sum(member.file_size for member in members) > LARGEST_MODEL:
+    entries = ZipFile(file).infolist() if is_zipfile(file := io.BytesIO(model)) else []
+    if sum(entry.file_size for entry in entries) > LARGEST_MODEL:
         raise InputError(limits.too_large(LARGEST_MODEL, "a model"))
 
 

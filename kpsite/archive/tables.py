@@ -285,7 +285,7 @@ TABLES = (
 
 LEFT_OUT = {
     "It grants access": (
-        "corpus.User corpus.User_groups corpus.User_user_permissions corpus.Membership "
+        "corpus.User corpus.User_groups corpus.User_user_permissions corpus.Seat "
         "corpus.Invitation corpus.ApiToken"
     ),
     "It is work in progress, and a job names code to run": (

@@ -48,19 +48,19 @@ def blob_fields(table: ArchivedTable) -> list[Field]:
 
 def archive_of(collection: Collection) -> Iterator[bytes]:
     """People may go on working meanwhile: whatever is written refers only to what was written."""
-    return zipped(_members(collection), huge=True)
+    return zipped(_files(collection), huge=True)
 
 
-def _members(collection: Collection) -> Iterator[ZippedFile]:
+def _files(collection: Collection) -> Iterator[ZippedFile]:
     ids = Numbering()
     yield MANIFEST, [json.dumps({"format": FORMAT, "version": VERSION})]
     for table in (COLLECTION, *TABLES):
-        yield from _table_members(table, collection, ids)
+        yield from _table_files(table, collection, ids)
     names = dict(User.objects.filter(pk__in=ids.known[User]).values_list("pk", "username"))
     yield ACCOUNTS, [json.dumps([names.get(pk, "deleted") for pk in ids.known[User]])]
 
 
-def _table_members(
+def _table_files(
     table: ArchivedTable, collection: Collection, ids: Numbering
 ) -> Iterator[ZippedFile]:
     ids.count_on(table.model, own := ids_of(table.rows_in(collection)))
@@ -129,19 +129,19 @@ NOT_AN_ARCHIVE = (
 )
 # A collection's results take several times the room of its texts.
 UNPACKED_BYTES = 4 * limits.UNPACKED_BYTES
-# `zipfile` raises RuntimeError for a member that is locked.
+# `zipfile` raises RuntimeError for a file that is locked.
 UNREADABLE = (BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError)
 
 
 class Archive:
     def __init__(self, file: ZipFile) -> None:
         self.file = file
-        self.sizes = {member.filename: member.file_size for member in file.infolist()}
+        self.sizes = {entry.filename: entry.file_size for entry in file.infolist()}
         # Only these two are unpacked a piece at a time.
-        methods = {member.compress_type for member in file.infolist()}
+        methods = {entry.compress_type for entry in file.infolist()}
         if MANIFEST not in self.sizes or methods - {ZIP_STORED, ZIP_DEFLATED}:
             raise InputError(NOT_AN_ARCHIVE)
-        if any(member.header_offset < 0 for member in file.infolist()):
+        if any(entry.header_offset < 0 for entry in file.infolist()):
             raise BadZipFile
         if sum(self.sizes.values()) > UNPACKED_BYTES:
             raise InputError(limits.too_large(UNPACKED_BYTES, "Unpacked, the archive") + ".")
@@ -161,10 +161,10 @@ class Archive:
         return self.file.open(name)
 
     def read(self, name: str, limit: int = LARGEST_MODEL) -> bytes:
-        with self.open(name) as member:
+        with self.open(name) as entry:
             if self.sizes[name] > limit:
                 raise InputError(limits.too_large(limit, name) + ".")
-            return member.read(self.sizes[name])
+            return entry.read(self.sizes[name])
 
     def json(self, name: str) -> Any:
         return read_json(self.read(name, limits.MEGABYTE))
@@ -173,8 +173,8 @@ class Archive:
         """A line past the limit comes in pieces, which are then refused as JSON."""
         if table.is_added and table.file_name not in self.sizes:
             return
-        with self.open(table.file_name) as member:
-            yield from iter(lambda: member.readline(limits.LINE_CHARACTERS), b"")
+        with self.open(table.file_name) as entry:
+            yield from iter(lambda: entry.readline(limits.LINE_CHARACTERS), b"")
 
     @property
     def table_bytes(self) -> int:

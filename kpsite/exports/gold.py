@@ -131,8 +131,8 @@ def text_download(
     bio_files = (
         (f"{name_for(each)}.bio", bio_text(collection, items)) for each, items in sets.items()
     )
-    members = bio_files if form == "bio" else key_files(collection, sets)
-    return download(f"{name} {form}", "zip", "application/zip", zipped(members, huge=True))
+    files = bio_files if form == "bio" else key_files(collection, sets)
+    return download(f"{name} {form}", "zip", "application/zip", zipped(files, huge=True))
 
 
 def export_gold(

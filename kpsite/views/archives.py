@@ -53,20 +53,20 @@ def restore_archive(request: HttpRequest) -> HttpResponse:
 def archived_accounts(request: HttpRequest, pk: int) -> HttpResponse:
     collection = fetch(request, Collection, pk, Role.MANAGER)
     stand_ins = stand_ins_in(collection)
-    members = User.objects.filter(
-        pk__in=[signed_in(request).pk, *collection.memberships.values_list("user", flat=True)]
+    team = User.objects.filter(
+        pk__in=[signed_in(request).pk, *collection.seats.values_list("user", flat=True)]
     )
     if request.method == "POST":
         stand_in = get_object_or_404(stand_ins, pk=as_id(request.POST.get("archived")))
-        member = get_object_or_404(members, pk=as_id(request.POST.get("member")))
+        teammate = get_object_or_404(team, pk=as_id(request.POST.get("user")))
         if "agreed" not in request.POST:
-            question = f"Give the work of {stand_in} to {member}?"
-            sent = {"archived": stand_in.pk, "member": member.pk, "agreed": True}
+            question = f"Give the work of {stand_in} to {teammate}?"
+            sent = {"archived": stand_in.pk, "user": teammate.pk, "agreed": True}
             return ask_first(
                 request, question, "This cannot be undone.", "Hand it over", request.path, **sent
             )
-        hand_over(collection, stand_in, member)
-        messages.success(request, f"{member} now has the work of {stand_in}.")
+        hand_over(collection, stand_in, teammate)
+        messages.success(request, f"{teammate} now has the work of {stand_in}.")
         return redirect("archived_accounts", pk)
-    context = {"stand_ins": stand_ins, "members": members.order_by("username")}
+    context = {"stand_ins": stand_ins, "team": team.order_by("username")}
     return render(request, "kpsite/archived_accounts.html", context)

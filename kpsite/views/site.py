@@ -9,7 +9,7 @@ from annotation.claims import awaiting
 from common.pages import paged, query_of, render_page
 from common.search import containing
 from corpus.access import access_of, collections_of, fetch, signed_in
-from corpus.models import Collection, Document, Membership, Role, User, Worker
+from corpus.models import Collection, Document, Role, Seat, User, Worker
 from extraction.models import Phrase
 from kpsite.archive.accounts import stand_ins_in
 from kpsite.demo import examples_in
@@ -24,7 +24,7 @@ def home(request: HttpRequest) -> HttpResponse:
         collections = Collection.objects.filter(published=True)
         if not collections.exists():
             return redirect("login")
-    own = Membership.objects.filter(user=request.user.pk).exclude(person=None)
+    own = Seat.objects.filter(user=request.user.pk).exclude(person=None)
     documents = Document.objects.filter(collection=OuterRef("pk")).values("collection")
     found = collections.filter(containing(query_of(request), "name")).annotate(
         size=Subquery(documents.annotate(size=Count("pk")).values("size"))
@@ -46,7 +46,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         "people": collection.people.listed().count(),
         "phrases": Phrase.objects.filter(collection=collection)[:PHRASES_SHOWN],
         "done": {
-            "team": collection.memberships.filter(role=Role.ANNOTATOR).exists(),
+            "team": collection.seats.filter(role=Role.ANNOTATOR).exists(),
             "gold": collection.gold_versions.exists(),
             "report": collection.reports.exists(),
             "groups": collection.groups.count() > 1,

@@ -106,7 +106,7 @@ def test_each_visitor_gets_what_their_role_allows(
     assert not faults, "\n".join(faults)
 
     # A manager of another collection names this one's objects in their own addresses.
-    theirs = objects | {"collections": outsider.memberships.get().collection}
+    theirs = objects | {"collections": outsider.seats.get().collection}
     group, person, document = (objects[name].pk for name in ("groups", "people", "documents"))
     source = f"version:{objects['gold'].pk}"
     common = {"group": group, "run": objects["runs"].pk, "source": source, "gold": source}

@@ -62,7 +62,7 @@ def build_world(collection, manager):
         "collections": collection,
         "accounts": owner,
         "tokens": ApiToken.objects.get(user=owner),
-        "members": collection.memberships.get(user=owner),
+        "members": collection.seats.get(user=owner),
         "invitations": collection.invitations.get(),
         "jobs": collection.jobs.last(),
         "imports": imported,

@@ -150,8 +150,8 @@ def test_an_annotator_who_can_no_longer_work_is_named(
     if cause == "disabled":
         User.objects.filter(pk=colleague.pk).update(is_active=False)
     elif cause == "removed":
-        colleague.memberships.all().delete()
+        colleague.seats.all().delete()
     else:
-        colleague.memberships.update(role=Role.VIEWER)
+        colleague.seats.update(role=Role.VIEWER)
     page = client_of(curator).get(campaign.get_absolute_url()).text
     assert "1 item cannot be completed" in page and "ben cannot annotate here" in page

@@ -31,7 +31,7 @@ def test_a_profile_is_the_pages_and_only_its_owner_corrects_it(api, courses, vie
     assert phrases(listed) == [each.phrase.lower() for each in on_page]
     assert "decision trees" in phrases(listed) and listed[0]["sources"][0]["sentences"]
     caller.post(f"{url}/corrections", hide, 403)
-    viewer.memberships.update(person=ada)
+    viewer.seats.update(person=ada)
     assert caller.post(f"{url}/corrections", hide)[0]["hidden"]
     assert "decision trees" not in phrases(caller.get(url, peers="nearest")["distinctive"])
 

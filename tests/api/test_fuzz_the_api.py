@@ -49,7 +49,7 @@ def ids(world, annotator):
         "annotation_id": annotator.annotations.first().pk,
         "report_id": world.report.pk,
         "lesson_id": start_lesson(world.collection).pk,
-        "member_id": annotator.memberships.get().pk,
+        "member_id": annotator.seats.get().pk,
         "account_id": annotator.pk,
         "invitation_id": world.collection.invitations.create(role=1, expires_at=now()).pk,
         "change_id": merge(kept, [merged]).pk,

@@ -4,7 +4,7 @@ from corpus.models import Role, User
 def test_the_sites_manager_is_listed_as_what_she_is(api, collection, manager, at):
     root, boss = User.objects.create_superuser("root"), api(manager)
     assert boss.get(f"{at}/members")["site_managers"] == ["root"]
-    url = f"/members/{collection.memberships.create(user=root, role=Role.VIEWER).pk}"
+    url = f"/members/{collection.seats.create(user=root, role=Role.VIEWER).pk}"
     assert [each["role"] for each in boss.get(f"{at}/members")["items"]] == ["manager"] * 2
     boss.send("patch", url, {"role": "curator"}, 400)
     boss.send("delete", url, status=400)
@@ -19,13 +19,13 @@ def test_a_profile_is_granted_and_taken_back(api, collection, manager, viewer, c
     boss.send("delete", f"/invitations/{first['id']}", status=204)
     assert client_of(viewer).post(revoked).status_code == 404
     client_of(viewer).post(used)
-    assert viewer.memberships.get().person == ada
-    boss.send("delete", f"/members/{viewer.memberships.get().pk}/profile", status=204)
-    assert viewer.memberships.get().person is None
+    assert viewer.seats.get().person == ada
+    boss.send("delete", f"/members/{viewer.seats.get().pk}/profile", status=204)
+    assert viewer.seats.get().person is None
 
 
 def test_another_collections_profile_cannot_be_granted(api, manager, outsider, at):
-    otto = outsider.memberships.get().collection.people.create(name="Otto")
+    otto = outsider.seats.get().collection.people.create(name="Otto")
     api(manager).post(f"{at}/invitations", {"role": "viewer", "person_id": otto.pk}, 404)
 
 

@@ -33,7 +33,7 @@ def test_only_its_owner_revokes_a_token(api, viewer, manager, client_of):
 def test_a_removed_members_token_loses_access_at_once(api, viewer, manager, at):
     caller = api(viewer)
     caller.get(at)
-    change_role(viewer.memberships.get(), None)
+    change_role(viewer.seats.get(), None)
     caller.get(at, 404)
     assert caller.get("/collections")["items"] == []
 

@@ -28,21 +28,21 @@ def test_a_new_first_link_replaces_the_old_one(db, client):
 
 def test_an_invitation_gives_a_newcomer_its_role_and_no_more(collection, manager, client):
     client.post(invite(collection, Role.ANNOTATOR, manager), NEWCOMER)
-    member = collection.memberships.get(user__username="nina")
-    assert (member.role, member.user.is_superuser) == (Role.ANNOTATOR, False)
+    seat = collection.seats.get(user__username="nina")
+    assert (seat.role, seat.user.is_superuser) == (Role.ANNOTATOR, False)
 
 
 def test_opening_a_link_does_not_use_it_up(collection, manager, outsider, client_of):
     path = invite(collection, Role.VIEWER, manager)
     client_of(outsider).get(path)
-    assert not collection.memberships.filter(user=outsider)
+    assert not collection.seats.filter(user=outsider)
     client_of(outsider).post(path)
-    assert collection.memberships.get(user=outsider).role == Role.VIEWER
+    assert collection.seats.get(user=outsider).role == Role.VIEWER
 
 
 def test_an_invitation_never_lowers_a_role(collection, manager, client_of):
     client_of(manager).post(invite(collection, Role.VIEWER, manager))
-    assert collection.memberships.get(user=manager).role == Role.MANAGER
+    assert collection.seats.get(user=manager).role == Role.MANAGER
 
 
 def test_an_expired_invitation_is_refused(collection, manager, client):
@@ -63,7 +63,7 @@ def test_links_carry_the_address_that_colleagues_reach(collection, manager, clie
 def test_a_removed_manager_loses_access_and_their_links(collection, manager, client_of):
     leaver = make_user("leo", collection, Role.MANAGER)
     path, client = invite(collection, Role.MANAGER, leaver), client_of(leaver)
-    change_role(collection.memberships.get(user=leaver), None)
+    change_role(collection.seats.get(user=leaver), None)
     assert client.post(path).status_code == 404
     assert client.get(collection.get_absolute_url()).status_code == 404
 
@@ -109,8 +109,8 @@ def test_a_second_profile_replaces_the_first_only_by_choice(collection, manager,
     path = invite(collection, Role.VIEWER, manager, bo)
     assert "Keep Ada Byron" in client.get(path).text
     assert client.post(path).status_code == 400
-    assert viewer.memberships.get().person == ada
+    assert viewer.seats.get().person == ada
     client.post(path, {"giving_up": ada.pk})
-    assert viewer.memberships.get().person == bo
+    assert viewer.seats.get().person == bo
     client.post(invite(collection, Role.CURATOR, manager))
-    assert viewer.memberships.get().person == bo
+    assert viewer.seats.get().person == bo

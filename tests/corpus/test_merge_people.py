@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 
 from common.errors import InputError
-from corpus.models import Membership
+from corpus.models import Seat
 from corpus.people.decisions import merge, opt_out, undo
 from corpus.people.refresh import refresh_people
 from corpus.people.suggestions import open_suggestions
@@ -47,14 +47,14 @@ def test_a_merge_outlives_reimports_and_takes_new_papers_of_either_spelling(coll
 
 def test_accounts_and_groups_follow_a_merge_and_its_undo(collection, pair, viewer):
     kept, other = pair
-    Membership.objects.update(person=other)
+    Seat.objects.update(person=other)
     alone = create_group(collection, "Alone", "person", [other.pk])
     both = create_group(collection, "Both", "person", [kept.pk, other.pk])
     change = merge(kept, [other])
-    assert (Membership.objects.get().person, list(alone.member_ids)) == (kept, [kept.pk])
+    assert (Seat.objects.get().person, list(alone.member_ids)) == (kept, [kept.pk])
     undo(change)
     refresh_people(collection)
-    assert (Membership.objects.get().person, list(alone.member_ids)) == (other, [other.pk])
+    assert (Seat.objects.get().person, list(alone.member_ids)) == (other, [other.pk])
     assert set(both.member_ids) == {kept.pk, other.pk}
     assert titles_by_person(collection) == APART
 
@@ -109,7 +109,7 @@ def test_only_a_manager_of_the_collection_may_merge(pair, curator, outsider, cli
     url = reverse("person_merge", args=[pair[0].pk])
     assert client_of(curator).post(url, {"other": pair[1].pk}).status_code == 403
     assert client_of(outsider).post(url, {"other": pair[1].pk}).status_code == 404
-    theirs = outsider.memberships.get().collection.people.create(name="Otto")
+    theirs = outsider.seats.get().collection.people.create(name="Otto")
     url = reverse("person_merge", args=[theirs.pk])
     assert client_of(outsider).post(url, {"other": pair[1].pk}).status_code == 400
 

@@ -1,5 +1,5 @@
 from corpus.documents import delete_document
-from corpus.models import Membership
+from corpus.models import Seat
 from corpus.people.decisions import disown, opt_out
 from corpus.people.lookup import people_named
 from corpus.people.refresh import PEOPLE_JOB, refresh_people
@@ -66,18 +66,18 @@ def test_an_account_follows_when_new_evidence_joins_two_people(collection, viewe
     add_paper(collection, "Tides", "Lee, A.", "Bo Ray")
     add_paper(collection, "Waves", "Ann Lee")
     short = collection.people.get(name="A. Lee")
-    Membership.objects.update(person=short)
+    Seat.objects.update(person=short)
     opt_out(short)
     add_paper(collection, "Foam", "Ann Lee", "Bo Ray")
     person = collection.people.listed().get(name="Ann Lee")
     assert (person.authorships.count(), person.opted_out) == (3, True)
-    assert Membership.objects.get().person == person
+    assert Seat.objects.get().person == person
 
 
 def test_a_person_with_an_account_outlives_their_papers_and_gets_them_back(collection, viewer):
     paper = add_paper(collection, "Tides", "Ann Lee", "Bo Ray")
     ann = collection.people.get(name="Ann Lee")
-    Membership.objects.update(person=ann)
+    Seat.objects.update(person=ann)
     delete_document(paper)
     refresh_people(collection)
     assert list(collection.people.values_list("name", "listed")) == [("Ann Lee", False)]

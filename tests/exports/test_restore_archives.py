@@ -15,7 +15,7 @@ from annotation.opinions import agreement_in
 from common.errors import InputError
 from corpus.documents import delete_document, edit_document
 from corpus.imports.intake import store_records
-from corpus.models import Collection, Document, Job, Membership, Role, User
+from corpus.models import Collection, Document, Job, Role, Seat, User
 from corpus.people.decisions import disown, merge, opt_out, undo
 from evaluation.models import Lesson
 from evaluation.reports.job import repeat_report
@@ -134,7 +134,7 @@ def test_work_keeps_its_names_and_can_be_handed_back(world, annotator, outsider,
     members = members_of(world.collection)
     assert annotator.password.encode() not in b"".join(members.values())
     copy = restored(members, outsider)
-    assert not copy.published and not copy.memberships.exists()
+    assert not copy.published and not copy.seats.exists()
     assert not annotator.annotations.filter(item__collection=copy).exists()
     anna, ben, maria = stand_ins_in(copy)
     assert (anna.username, anna.is_active, anna.has_usable_password()) == (
@@ -143,12 +143,12 @@ def test_work_keeps_its_names_and_can_be_handed_back(world, annotator, outsider,
     assert copy.people.get(name="Ada Lindqvist").corrections.get().made_by == maria
 
     newcomer = make_user("anna.berg", copy, Role.ANNOTATOR)
-    Membership.objects.create(collection=copy, user=outsider, role=Role.MANAGER)
+    Seat.objects.create(collection=copy, user=outsider, role=Role.MANAGER)
     url, browser = reverse("archived_accounts", args=[copy.pk]), client_of(outsider)
-    assert browser.post(url, {"archived": anna.pk, "member": annotator.pk}).status_code == 404
-    browser.post(url, {"archived": anna.pk, "member": newcomer.pk})
+    assert browser.post(url, {"archived": anna.pk, "user": annotator.pk}).status_code == 404
+    browser.post(url, {"archived": anna.pk, "user": newcomer.pk})
     assert not newcomer.annotations.exists()
-    browser.post(url, {"archived": anna.pk, "member": newcomer.pk, "agreed": True})
+    browser.post(url, {"archived": anna.pk, "user": newcomer.pk, "agreed": True})
     assert newcomer.annotations.count() == 3 and list(stand_ins_in(copy)) == [ben, maria]
     run_jobs()
     assert next_annotation(copy.campaigns.get(name=campaign.name), newcomer).shown

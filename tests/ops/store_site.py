@@ -54,7 +54,7 @@ def fill_site():
     maria = User.objects.create_superuser("maria", password=PASSWORD)
     anna = User.objects.create_user("anna", password=PASSWORD)
     collection = create_collection(maria, name="Coast and rivers", description="")
-    collection.memberships.create(user=anna, role=Role.ANNOTATOR)
+    collection.seats.create(user=anna, role=Role.ANNOTATOR)
     upload = begin_import(collection, [SimpleUploadedFile("papers.csv", PAPERS)], maria)
     run_jobs()
     confirm_import(upload.pk, maria)

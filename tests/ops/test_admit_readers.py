@@ -1,4 +1,4 @@
-"""Signed-out readers take turns, and never hold up a member."""
+"""Signed-out readers take turns, and never hold up a signed-in user."""
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -28,7 +28,7 @@ def directory(collection):
 
 
 @pytest.mark.parametrize("server", SERVERS)
-def test_a_member_is_served_while_readers_fill_every_lane(
+def test_a_user_is_served_while_readers_fill_every_lane(
     server, worker_environment, manager, directory, tmp_path, settings, wait_until
 ):
     variables = {
@@ -40,7 +40,7 @@ def test_a_member_is_served_while_readers_fill_every_lane(
         "KPSITE_WORKER_PROCESSES": "1",
     }
     site = Site(tmp_path, tmp_path / "log", **variables)
-    member, token = Visitor(site, manager), {"Authorization": f"Bearer {issue_token(manager, 'a')}"}
+    user, token = Visitor(site, manager), {"Authorization": f"Bearer {issue_token(manager, 'a')}"}
     asks = [
         lambda: Visitor(site).get(f"{directory}?stall"),
         lambda: Visitor(site).get(f"{directory}?stall&download=csv"),
@@ -56,9 +56,9 @@ def test_a_member_is_served_while_readers_fill_every_lane(
             waiting = [each for each in crowd if not each.done()]
             assert {each.result().status_code for each in crowd if each.done()} == {429}
             for address in (directory, f"{directory}?download=csv"):
-                assert member.get(address).status_code == 200
+                assert user.get(address).status_code == 200
             assert requests.get(f"{site.url}/api/v1/collections", headers=token).ok
-            assert member.get("/healthz").json()["database"]
+            assert user.get("/healthz").json()["database"]
             assert not any(each.done() for each in waiting)
         assert {each.result().status_code for each in waiting} == {200}
         assert Visitor(site).get(f"{directory}?download=csv").status_code == 200
@@ -108,7 +108,7 @@ def test_a_reader_cannot_send_a_large_body(directory, collection, manager, clien
     assert client_of(manager).post(experts, sent).status_code == 302
 
 
-def test_a_readers_query_waits_for_the_member(transactional_db, monkeypatch):
+def test_a_readers_query_waits_for_the_user(transactional_db, monkeypatch):
     monkeypatch.setattr(admission, "PATIENCE", 10**9)
     right_of_way, order, started = admission.RightOfWay(), [], Event()
 
@@ -124,11 +124,11 @@ def test_a_readers_query_waits_for_the_member(transactional_db, monkeypatch):
         started.wait()
         with pytest.raises(TimeoutError):
             reader.result(0.2)
-        order.append("member")
-    assert order == ["member", "reader"]
+        order.append("user")
+    assert order == ["user", "reader"]
 
 
-def test_a_reader_gets_on_even_if_members_never_pause(transactional_db):
+def test_a_reader_gets_on_even_if_users_never_pause(transactional_db):
     right_of_way = admission.RightOfWay()
     with right_of_way.taken(), right_of_way.given():
         assert Collection.objects.count() == 0

@@ -1,3 +1,4 @@
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -5,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from corpus.models import Job
+from corpus.people.rows import movable
 from groups.models import StoredRanking, StoredSegment, StoredSummary
 from kpsite.boot import catch_up
 from tests.factories import make_document, run_jobs
@@ -72,3 +74,19 @@ def test_an_older_site_s_documents_are_indexed_as_it_is_migrated(database, tmp_p
     ids = f"SELECT external_id FROM corpus_document WHERE id IN ({found}) ORDER BY 1"
     assert query(database, ids) == [("p1",), ("p2",)]
     assert not query(database, "SELECT name FROM sqlite_master WHERE name LIKE 'corpus_search%'")
+
+
+def test_an_older_merge_can_still_give_a_profile_back_to_its_account(database, tmp_path):
+    moves = json.dumps({"2": {"corpus.Membership.person": [1], "opted out": [2]}})
+    query(
+        database,
+        f"""INSERT INTO corpus_personchange
+        (collection_id, person_id, kind, moves, summary, made_at, undone)
+        SELECT collection_id, id, 'merge', '{moves}', '', '2025-01-01', 0 FROM corpus_person""",
+    )
+    roles = query(database, "SELECT id, user_id, role FROM corpus_membership")
+    output_of(embedded(tmp_path), "manage", "migrate")
+    [(moves,)] = query(database, "SELECT DISTINCT moves FROM corpus_personchange")
+    assert json.loads(moves) == {"2": {"corpus.Seat.person": [1], "opted out": [2]}}
+    assert "corpus.Seat.person" in movable()
+    assert roles and query(database, "SELECT id, user_id, role FROM corpus_seat") == roles

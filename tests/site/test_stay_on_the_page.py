@@ -95,7 +95,7 @@ def test_the_page_that_one_came_from_has_its_own_access_check(here, outsider, cl
 
 
 def test_forms_on_the_page_go_to_its_own_address(here, manager, client_of):
-    url, team = reverse("member_change", args=[manager.memberships.get().pk]), f"{here}members/"
+    url, team = reverse("member_change", args=[manager.seats.get().pk]), f"{here}members/"
     came_from = {"Referer": f"http://testserver{team}"}
     response = client_of(manager).post(url, {"role": Role.VIEWER}, headers=came_from)
     assert (response.status_code, page_of(response)) == (400, team)

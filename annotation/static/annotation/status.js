@@ -11,7 +11,7 @@ function cause({ status, message }) {
   if (status === 400) return message;
   if (status === 401) return "You are no longer signed in.";
   if (status === 403) return "The server says that you may not do this.";
-  if (status === 404) return "This item is gone, or you are no longer a member.";
+  if (status === 404) return "This item is gone, or you are no longer on the team.";
   return status ? `The server failed (error ${status}). Trying again.` : "The server cannot be reached. Trying again.";
 }
 
