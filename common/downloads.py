@@ -9,11 +9,10 @@ from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from common import spreadsheets
 from common.batches import in_batches
 from common.errors import InputError
 from common.json_text import json_rows
-from common.spreadsheets import csv_lines
+from common.spreadsheets import XLSX_TYPE, csv_lines, workbook
 
 TableFormat = Literal["csv", "xlsx", "jsonl"]
 
@@ -42,7 +41,7 @@ def rows_download(name: str, rows: Iterable[Sequence[object]], form: str) -> Str
         case "csv":
             return csv_download(name, rows)
         case "xlsx":
-            return download(name, form, f"{spreadsheets.TYPE}.sheet", spreadsheets.workbook(rows))
+            return download(name, form, XLSX_TYPE, workbook(rows))
         case "jsonl":
             return jsonl_download(name, json_rows(rows))
     raise InputError("A table can be had as csv, xlsx or jsonl.")

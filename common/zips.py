@@ -28,12 +28,11 @@ class _Pipe:
             yield data
 
 
-def zipped(files: Iterable[ZippedFile], huge: bool = False) -> Iterator[bytes]:
-    """`huge` allows files of over 2 GB, in a form that some spreadsheet programs refuse."""
+def zipped(files: Iterable[ZippedFile]) -> Iterator[bytes]:
     pipe = _Pipe()
     with ZipFile(pipe, "w", ZIP_DEFLATED) as archive:  # type: ignore[call-overload]
         for name, pieces in files:
-            with archive.open(name, "w", force_zip64=huge) as file:
+            with archive.open(name, "w", force_zip64=True) as file:
                 for piece in pieces:
                     file.write(piece.encode() if isinstance(piece, str) else piece)
                     yield from pipe.drain()

@@ -48,7 +48,7 @@ def blob_fields(table: ArchivedTable) -> list[Field]:
 
 def archive_of(collection: Collection) -> Iterator[bytes]:
     """People may go on working meanwhile: whatever is written refers only to what was written."""
-    return zipped(_files(collection), huge=True)
+    return zipped(_files(collection))
 
 
 def _files(collection: Collection) -> Iterator[ZippedFile]:

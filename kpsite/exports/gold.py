@@ -132,7 +132,7 @@ def text_download(
         (f"{name_for(each)}.bio", bio_text(collection, items)) for each, items in sets.items()
     )
     files = bio_files if form == "bio" else key_files(collection, sets)
-    return download(f"{name} {form}", "zip", "application/zip", zipped(files, huge=True))
+    return download(f"{name} {form}", "zip", "application/zip", zipped(files))
 
 
 def export_gold(

@@ -1,13 +1,15 @@
 import io
 import json
+import random
+import tracemalloc
 from dataclasses import replace
-from zipfile import ZipFile
 
 import bibtexparser
 import pytest
 from bibtexparser.middlewares import SeparateCoAuthors, SplitNameParts
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from openpyxl import load_workbook
 from python_calamine import CalamineWorkbook
 
 from common import spreadsheets
@@ -34,6 +36,7 @@ def sheets_of(rows):
 @settings(max_examples=40)
 @given(st.lists(TEXTS.filter(lambda text: max(text) < "\ufffe"), min_size=1, max_size=4))
 @example(["=1+1", "007", " a\r\nb ", "_x0041_", "\x01", "</t></is><f>A1</f>", "🌊"])
+@example(["<r><t>a</t></r>", "_x0041_x0042_", "_x0041\x01", " "])
 def test_a_workbooks_text_stays_that_text(texts):
     assert sheets_of([["a"] * len(texts), texts]) == [[["a"] * len(texts), texts]]
 
@@ -52,11 +55,36 @@ def test_a_cell_past_excels_limit_says_that_it_was_cut():
     assert cell.endswith("🌊… [cut]") and len(cell.encode("utf-16-le")) <= 2 * 32_767
 
 
-def test_a_workbook_is_sent_before_its_last_row_is_made():
-    rows = iter([[n, n**3] for n in range(20_000)])
-    pieces = spreadsheets.workbook(rows)
-    start = next(pieces) + next(pieces)
-    assert next(rows, None) and ZipFile(io.BytesIO(start + b"".join(pieces))).testzip() is None
+def test_a_workbook_has_no_formula_or_link_and_keeps_numbers():
+    row = ["=1+1", "{=A1}", "https://example.org", "007", 7, 0.25, float("nan"), None, "end"]
+    made = io.BytesIO(b"".join(spreadsheets.workbook([["a"] * len(row), row])))
+    cells = load_workbook(made).active[2]
+    assert [cell.value for cell in cells] == [*row[:6], "nan", None, "end"]
+    assert not any(cell.data_type == "f" or cell.hyperlink for cell in cells)
+
+
+def test_memory_does_not_grow_with_a_workbook():
+    def peak(count):
+        rows = ([n, random.Random(n).randbytes(200).hex()] for n in range(count))
+        tracemalloc.start()
+        try:
+            return sum(map(len, spreadsheets.workbook(rows))), tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    peak(1)
+    (_, small), (size, large) = peak(1_000), peak(6_000)
+    assert large - small < size / 10
+
+
+def test_a_workbook_leaves_no_file_behind_if_it_fails_or_is_abandoned(monkeypatch, tmp_path):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    with pytest.raises(ZeroDivisionError):
+        next(spreadsheets.workbook([1 / n] for n in (2, 1, 0)))
+    pieces = spreadsheets.workbook([["a"]])
+    assert next(pieces).startswith(b"PK") and list(tmp_path.iterdir())
+    pieces.close()
+    assert not list(tmp_path.iterdir())
 
 
 @given(TEXTS)
