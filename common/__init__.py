@@ -1,0 +1,1 @@
+"""What every app may use. Nothing here knows of collections, documents or people."""

@@ -15,6 +15,18 @@ DASHES = ("none", "7 3", "2 3", "10 3 2 3")
 # Narrow enough for a phone, where pages enlarge the labels by a third. Layouts leave room for that.
 WIDTH = 480
 
+BARS_LEFT, BARS_RIGHT, BARS_ROW = 12, WIDTH - 56, 42
+
+LINES_LEFT, LINES_RIGHT, LINES_TOP, LINES_BOTTOM = 44, WIDTH - 24, 32, 210
+LEGEND_COLUMNS = 2
+MOST_DOTS = 40
+
+SLOPES_GAP, SLOPES_TOP, SLOPES_ROW = 70, 44, 24
+LETTER, LONGEST_LABEL, PADDING = 6.8, 36, 10
+RISES, FALLS, STAYS = COLOURS[0], COLOURS[1], COLOURS[-1]
+
+Edges = Sequence[tuple[float, float]]
+
 
 class Svg(str):
     """Markup that templates insert as it is."""
@@ -103,9 +115,6 @@ class Axis:
         return self.start + share * (self.end - self.start)
 
 
-BARS_LEFT, BARS_RIGHT, BARS_ROW = 12, WIDTH - 56, 42
-
-
 @dataclass(frozen=True)
 class Bar:
     name: str
@@ -177,11 +186,6 @@ def _draw_box(values: Sequence[float], x: Axis, y: float) -> Iterator[str]:
     yield dot(mean, y, COLOURS[1], f"Mean: {values[-1]:.3g}")
 
 
-LINES_LEFT, LINES_RIGHT, LINES_TOP, LINES_BOTTOM = 44, WIDTH - 24, 32, 210
-LEGEND_COLUMNS = 2
-MOST_DOTS = 40
-
-
 @dataclass(frozen=True)
 class Series:
     name: str
@@ -219,13 +223,6 @@ def _draw_line(series: Series, index: int, x: Axis, y: Axis) -> Iterator[str]:
     yield text(left + 32, top, series.name, longest=24)
 
 
-SLOPES_GAP, SLOPES_TOP, SLOPES_ROW = 70, 44, 24
-LETTER, LONGEST, PADDING = 6.8, 36, 10
-RISES, FALLS, STAYS = COLOURS[0], COLOURS[1], COLOURS[-1]
-
-Edges = Sequence[tuple[float, float]]
-
-
 @dataclass(frozen=True)
 class Slope:
     name: str
@@ -253,13 +250,13 @@ def slope_chart(title: str, columns: Sequence[str], lines: Sequence[Slope]) -> S
 
 def _width(labels: Sequence[str]) -> float:
     """No wider than the labels need, so that the chart stays legible on a phone."""
-    return LETTER * min(LONGEST, max(map(len, labels))) + 2 * PADDING
+    return LETTER * min(LONGEST_LABEL, max(map(len, labels))) + 2 * PADDING
 
 
 def _write(edges: Edges, column: int, y: float, words: str, **style: object) -> str:
     left, right = edges[column]
     x, anchor = (left + PADDING, "start") if column else (right - PADDING, "end")
-    return text(x, y, words, anchor, LONGEST, **style)
+    return text(x, y, words, anchor, LONGEST_LABEL, **style)
 
 
 def _y(rank: int) -> int:
@@ -282,6 +279,3 @@ def _draw_slope(line: Slope, edges: Edges) -> Iterator[str]:
         elif after:
             yield stroke([(end - 20, _y(after) + 12), (end, _y(after))], RISES, "3 3")
             yield dot(end, _y(after), RISES, f"{line.name} appears")
-
-
-__all__ = ["Bar", "Series", "Slope", "bar_chart", "box_chart", "line_chart", "slope_chart"]

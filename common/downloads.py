@@ -16,6 +16,9 @@ from common.spreadsheets import XLSX_TYPE, csv_lines, workbook
 
 TableFormat = Literal["csv", "xlsx", "jsonl"]
 
+M = TypeVar("M", bound=Model)
+ROWS_A_QUERY = 100
+
 
 def download(
     name: str, extension: str, content_type: str, chunks: Iterable[str] | Iterable[bytes]
@@ -49,10 +52,6 @@ def rows_download(name: str, rows: Iterable[Sequence[object]], form: str) -> Str
 
 def svg_download(name: str, svg: str) -> StreamingHttpResponse:
     return download(name, "svg", "image/svg+xml; charset=utf-8", [svg])
-
-
-M = TypeVar("M", bound=Model)
-ROWS_A_QUERY = 100
 
 
 def ids_of(rows: QuerySet, order: str = "pk") -> list[int]:

@@ -12,6 +12,8 @@ from common.errors import InputError
 # Many readers would end a line at these, and `json` leaves them as they are.
 _LINE_BREAKS = {mark: f"\\u{ord(mark):04x}" for mark in "\x85\u2028\u2029"}
 
+_ESCAPED_NUL = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
+
 
 def json_line(value: Mapping[str, Any]) -> str:
     line = json.dumps(value, ensure_ascii=False)
@@ -26,9 +28,6 @@ def json_rows(rows: Iterable[Sequence[object]]) -> Iterator[str]:
     names = [str(heading).replace(" ", "_") for heading in next(rows)]
     for row in rows:
         yield json_line({n: None if c == "" else c for n, c in zip(names, row, strict=True)})
-
-
-_ESCAPED_NUL = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
 
 
 def read_json(data: bytes) -> Any:

@@ -8,6 +8,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 ZippedFile = tuple[str, Iterable[str | bytes]]
 """A name and the pieces of its content. Text is stored as UTF-8."""
 
+# Beside separators: a leading dot hides a file, and Windows keeps some names for devices.
+NOT_IN_FILE_NAMES = r"(?i)[^\w.-]|^[.-]|\.$|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))"
+LONGEST_NAME_BYTES = 200
+
 
 class _Pipe:
     """`zipfile` writes straight through to a file that cannot seek."""
@@ -37,11 +41,6 @@ def zipped(files: Iterable[ZippedFile]) -> Iterator[bytes]:
                     file.write(piece.encode() if isinstance(piece, str) else piece)
                     yield from pipe.drain()
     yield from pipe.drain()
-
-
-# Beside separators: a leading dot hides a file, and Windows keeps some names for devices.
-NOT_IN_FILE_NAMES = r"(?i)[^\w.-]|^[.-]|\.$|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))"
-LONGEST_NAME_BYTES = 200
 
 
 def distinct_namer(barred: str = NOT_IN_FILE_NAMES) -> Callable[[str], str]:

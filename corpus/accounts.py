@@ -13,6 +13,9 @@ from django.utils import timezone
 from common.errors import InputError
 from corpus.models import ApiToken, Invitation, User
 
+# Noting every use would turn each read into a write.
+USE_NOTED_EVERY = timedelta(minutes=5)
+
 
 def end_access(user: User) -> None:
     """Everything that lets somebody in without this account's password."""
@@ -52,10 +55,6 @@ def set_active(user: User, is_active: bool, by: User) -> None:
 
 def hash_token(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
-
-
-# Noting every use would turn each read into a write.
-USE_NOTED_EVERY = timedelta(minutes=5)
 
 
 def issue_token(user: User, name: str) -> str:

@@ -22,6 +22,15 @@ from corpus.readers.outline import split_abstract, split_text
 from corpus.readers.record import Record
 from corpus.readers.rows import to_record
 
+WHAT_TO_BRING = {
+    "gold": "Bring the papers to annotate: PDFs, a ZIP of them, or a table of texts.",
+    "profiles": "Bring publications with their authors, such as exports from Scopus, Web of "
+    "Science, PubMed or Zotero.",
+    "courses": "Bring a catalogue: a CSV or Excel file with a row for each course.",
+}
+
+MOST_MEGABYTES = 20
+
 
 class AccountForm(UserCreationForm):
     class Meta:
@@ -128,14 +137,6 @@ class ReadingForm(forms.Form):
         return [self[name] for name, column in self.columns.items() if not column["field"]]
 
 
-WHAT_TO_BRING = {
-    "gold": "Bring the papers to annotate: PDFs, a ZIP of them, or a table of texts.",
-    "profiles": "Bring publications with their authors, such as exports from Scopus, Web of "
-    "Science, PubMed or Zotero.",
-    "courses": "Bring a catalogue: a CSV or Excel file with a row for each course.",
-}
-
-
 class CollectionForm(forms.ModelForm):
     uploads = FilesField(required=False)
 
@@ -158,9 +159,6 @@ class SettingsForm(forms.ModelForm):
 
 class RoleForm(forms.Form):
     role = forms.TypedChoiceField(choices=TEAM_ROLES, coerce=int, initial=Role.ANNOTATOR)
-
-
-MOST_MEGABYTES = 20
 
 
 class StaffForm(forms.Form):

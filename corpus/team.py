@@ -17,6 +17,8 @@ from common.errors import InputError
 from corpus.accounts import hash_token
 from corpus.models import Collection, Invitation, Person, Role, Seat, User
 
+VALID_FOR = timedelta(days=7)
+
 
 @transaction.atomic
 def create_collection(user: User, name: str, description: str = "") -> Collection:
@@ -57,9 +59,6 @@ def unlink_profile(seat: Seat) -> None:
     """The corrections that they made stay."""
     seat.person = None
     seat.save(update_fields=["person"])
-
-
-VALID_FOR = timedelta(days=7)
 
 
 def shared_url(request: HttpRequest, path: str) -> str:

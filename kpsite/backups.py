@@ -37,6 +37,11 @@ from kpsite.schema import applied_migrations, known, models_after
 ROWS_A_READ = 20
 BYTES_A_WRITE = 2**20
 
+MANIFEST = "kpsite-backup.json"
+FILES = "files/"
+# Who is signed in, and which workers live, is true only of the site that is running now.
+LEFT_OUT = ("sessions.session", "corpus.worker")
+
 
 def as_text(value: object) -> str:
     """In the forms that each field's `to_python` reads back."""
@@ -75,12 +80,6 @@ def load_rows(model: type[Model], lines: Iterator[bytes], file_names: Mapping[st
                 f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({places})",
                 [list(parameters(line)) for line in batch],
             )
-
-
-MANIFEST = "kpsite-backup.json"
-FILES = "files/"
-# Who is signed in, and which workers live, is true only of the site that is running now.
-LEFT_OUT = ("sessions.session", "corpus.worker")
 
 
 def entry_of(model: type[Model]) -> str:

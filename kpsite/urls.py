@@ -1,6 +1,5 @@
 from django.urls import include, path
 
-from corpus.views import accounts
 from kpsite.api.root import api
 from kpsite.views import archives, exports, site
 
@@ -13,20 +12,11 @@ urlpatterns = [
     path("", include("groups.urls")),
     path("", include("annotation.urls")),
     path("", include("evaluation.urls")),
-]
-handler400 = "kpsite.refusals.unreadable"
-
-
-urlpatterns += [
     path("collections/<int:pk>/exports/", exports.exports, name="exports"),
     path("collections/<int:pk>/exports/keyphrases/", exports.keyphrases, name="export_keyphrases"),
     path("collections/<int:pk>/exports/gold/", exports.gold, name="export_gold"),
     path("collections/<int:pk>/exports/profiles/", exports.profiles, name="export_profiles"),
     path("collections/<int:pk>/exports/documents/", exports.documents, name="export_documents"),
-]
-
-
-urlpatterns += [
     path("collections/restore/", archives.restore_archive, name="archive_restore"),
     path("collections/<int:pk>/exports/archive/", archives.export_archive, name="export_archive"),
     path(
@@ -34,11 +24,6 @@ urlpatterns += [
         archives.archived_accounts,
         name="archived_accounts",
     ),
-]
-
-
-urlpatterns += [
     path("api/v1/", api.urls),
-    path("account/tokens/", accounts.tokens, name="tokens"),
-    path("account/tokens/<int:pk>/revoke/", accounts.revoke_token, name="token_revoke"),
 ]
+handler400 = "kpsite.refusals.unreadable"

@@ -1,6 +1,4 @@
-"""What the rules leave to a manager to decide: people who are likely to be one person under two
-spellings, or two of one name.
-"""
+"""What the rules leave to a manager: one person under two spellings, or two of one name."""
 
 import math
 from collections import Counter, defaultdict
@@ -12,6 +10,20 @@ from itertools import chain, combinations
 from corpus.identity.mentions import Mention, NameEvidence, words_of
 from corpus.identity.resolver import grouped
 from corpus.names import REORDERED, SAME_INITIALS, SHORTENED, Name, likeness, variant_blocks
+
+# "Y. Wang" fits so many that offering each would bury the good suggestions.
+MOST_CANDIDATES = 3
+MOST_SPELLINGS_WEIGHED = 20
+# With a common family name, these take a shared co-author: Xiao Li is not Xiaonan Li, or Li Xiao.
+FAINT = (SAME_INITIALS, REORDERED, SHORTENED)
+
+ReadTexts = Callable[[list[int]], Iterable[tuple[int, str]]]
+SMALLEST_CIRCLE = 2
+PAPERS_SAMPLED = 2000
+# Cosines by TF-IDF. An unusual name is doubted only when the papers are of different fields.
+MOST_OVERLAP = 0.045
+MOST_OVERLAP_IF_COMMON = 0.065
+REASON = "no co-author and hardly a subject in common with the other papers"
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,13 +57,6 @@ class Doubt:
     strength: float
     other: int | None = None
     papers: Sequence[int] = ()
-
-
-# "Y. Wang" fits so many that offering each would bury the good suggestions.
-MOST_CANDIDATES = 3
-MOST_SPELLINGS_WEIGHED = 20
-# With a common family name, these take a shared co-author: Xiao Li is not Xiaonan Li, or Li Xiao.
-FAINT = (SAME_INITIALS, REORDERED, SHORTENED)
 
 
 def likely_variants(people: Sequence[Candidate], evidence: NameEvidence) -> Iterator[Doubt]:
@@ -107,15 +112,6 @@ def _offers(
             yield Doubt(other.id, f"{reason}, and a shared co-author", 3, person.id)
         elif len(found) <= MOST_CANDIDATES and not (is_common and reason in FAINT):
             yield Doubt(other.id, reason, (1 if is_common else 2) / len(found), person.id)
-
-
-ReadTexts = Callable[[list[int]], Iterable[tuple[int, str]]]
-SMALLEST_CIRCLE = 2
-PAPERS_SAMPLED = 2000
-# Cosines by TF-IDF. An unusual name is doubted only when the papers are of different fields.
-MOST_OVERLAP = 0.045
-MOST_OVERLAP_IF_COMMON = 0.065
-REASON = "no co-author and hardly a subject in common with the other papers"
 
 
 class Subjects:

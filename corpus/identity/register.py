@@ -39,6 +39,8 @@ NICKNAMES = {
     "ted": "edward", "tim": "timothy", "tom": "thomas", "tony": "anthony",
 }  # fmt: skip
 
+_ORCID = re.compile(rf"(?:\S*orcid\.org/)?({ORCID.pattern})/?", re.IGNORECASE)
+
 
 class NameReading(NamedTuple):
     given: tuple[str, ...]
@@ -117,9 +119,6 @@ def _divisions(words: Sequence[str]) -> Iterator[NameReading]:
 def _reading(given: Sequence[str], family: Sequence[str]) -> NameReading:
     plain = tuple(map(without_umlauts, without_particles(given)))
     return NameReading(plain, without_umlauts("".join(family).replace(" ", "")))
-
-
-_ORCID = re.compile(rf"(?:\S*orcid\.org/)?({ORCID.pattern})/?", re.IGNORECASE)
 
 
 def typed_orcid(text: str) -> str:

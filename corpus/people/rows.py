@@ -1,5 +1,6 @@
-"""Writing people's rows, and moving all that refers to one, in any app, so that no app need know
-about merges.
+"""Writing people's rows, and moving all that refers to a person.
+
+References are found in every app, so that no app need know about merges.
 """
 
 from collections.abc import Iterator, Mapping
@@ -13,14 +14,13 @@ from corpus.models import Collection, Person, PersonChange
 ROWS_A_WRITE = 500
 """SQLite has one writer, whom others wait for, and a limit on a statement's parameters."""
 
+Moves = dict[str, list[int]]
+OPTED_OUT = "opted out"
+
 
 def take_turn(collection: Collection) -> None:
     """Until the transaction ends. A job that had not seen an opt-out could otherwise undo it."""
     Collection.objects.select_for_update(no_key=True).only("pk").get(pk=collection.pk)
-
-
-Moves = dict[str, list[int]]
-OPTED_OUT = "opted out"
 
 
 def references() -> Iterator[ForeignKey]:

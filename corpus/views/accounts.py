@@ -118,10 +118,10 @@ def tokens(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         secret = issue_token(user, form.cleaned_data["name"])
         address = shared_url(request, reverse("api:list_collections"))
-        show_once(request, "kpsite/new_token.html", {"secret": secret, "address": address})
+        show_once(request, "corpus/new_token.html", {"secret": secret, "address": address})
         return redirect("tokens")
     page = paged(request, user.api_tokens.filter(containing(query_of(request), "name")))
-    return render_page(request, "kpsite/tokens.html", {"form": form, "page": page})
+    return render_page(request, "corpus/tokens.html", {"form": form, "page": page})
 
 
 def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:

@@ -31,6 +31,13 @@ from corpus.readers.record import Author
 
 PAPERS_SHOWN = 2
 
+CARDS_A_PAGE = 15
+OFFERS_A_CARD = 20
+
+MOST_FOUND = 10
+
+TABS = ("people_manage", "people_namesakes", "people_withheld", "people_history")
+
 
 def latest_papers(people: Iterable[Person]) -> dict[int, list[Authorship]]:
     """A few papers of each, for telling people apart. Each knows how many there are in all."""
@@ -63,10 +70,6 @@ def render_tab(request: HttpRequest, name: str, context: dict[str, Any]) -> Http
         "just_changed": last if last and str(last.pk) == request.GET.get("changed") else None,
     }
     return render_page(request, f"corpus/people/{name}.html", shared | context)
-
-
-CARDS_A_PAGE = 15
-OFFERS_A_CARD = 20
 
 
 def _searched(request: HttpRequest, collection: Collection) -> QuerySet[Suggestion]:
@@ -145,9 +148,6 @@ def history(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
-MOST_FOUND = 10
-
-
 def manage(request: HttpRequest, pk: int) -> HttpResponse:
     person = fetch(request, Person, pk, Role.MANAGER)
     if person.merged_into_id:
@@ -207,7 +207,7 @@ def staff_table(request: HttpRequest, pk: int) -> HttpResponse:
     return render_tab(request, "staff", context)
 
 
-def remove(request: HttpRequest, pk: int) -> HttpResponse:
+def remove_staff(request: HttpRequest, pk: int) -> HttpResponse:
     collection = fetch(request, Collection, pk, Role.MANAGER)
     if request.method != "POST":
         effect = "Every author is listed again, with no department. To undo this you need the file."
@@ -216,9 +216,6 @@ def remove(request: HttpRequest, pk: int) -> HttpResponse:
     set_staff(collection, [])
     messages.success(request, "The staff table was removed. Every author is listed again.")
     return redirect("people_staff", pk)
-
-
-TABS = ("people_manage", "people_namesakes", "people_withheld", "people_history")
 
 
 @require_POST

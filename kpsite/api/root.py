@@ -19,6 +19,16 @@ from corpus.models import ApiToken, User
 from kpsite.api.errors import Error, handle_errors
 from kpsite.api.reference import Reference
 
+RESOURCES = (
+    *("extraction", "collections", "documents", "imports", "runs", "jobs", "groups", "profiles"),
+    *("comparisons", "experts", "campaigns", "judgements", "gold", "reports", "lessons"),
+    *("team", "authors", "hierarchies", "exports"),
+)
+DESCRIPTION = """
+Make a [personal token](/account/tokens/), and send it as `Authorization: Bearer TOKEN`.
+A call may do what you may do on the pages. Without a token, it reads what is published.
+"""
+
 
 class PersonalToken(HttpBearer):
     """A call without a token is an anonymous reader's.
@@ -38,17 +48,6 @@ class PersonalToken(HttpBearer):
             ApiToken.objects.filter(pk=found.pk).update(used_at=now)
         request.user = found.user
         return found.user
-
-
-RESOURCES = (
-    *("extraction", "collections", "documents", "imports", "runs", "jobs", "groups", "profiles"),
-    *("comparisons", "experts", "campaigns", "judgements", "gold", "reports", "lessons"),
-    *("team", "authors", "hierarchies", "exports"),
-)
-DESCRIPTION = """
-Make a [personal token](/account/tokens/), and send it as `Authorization: Bearer TOKEN`.
-A call may do what you may do on the pages. Without a token, it reads what is published.
-"""
 
 
 class StrictParser(Parser):

@@ -32,6 +32,24 @@ from kpsite.archive.tables import COLLECTION, FORMAT, TABLES, VERSION, ArchivedT
 
 MANIFEST, ACCOUNTS = "manifest.json", "accounts.json"
 
+NOT_AN_ARCHIVE = (
+    "This is not a kpsite archive. Its manager makes one on a collection's Export page."
+)
+# A collection's results take several times the room of its texts.
+UNPACKED_BYTES = 4 * limits.UNPACKED_BYTES
+# `zipfile` raises RuntimeError for a file that is locked.
+UNREADABLE = (BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError)
+
+TYPES: dict[str, type | tuple[type, ...]] = {
+    "CharField": str,
+    "TextField": str,
+    "DateTimeField": str,
+    "BooleanField": bool,
+    "FloatField": (int, float),
+}
+# Readers go by these endings. No other part of a stored file's name comes from the archive.
+SUFFIXES = (".txt", ".vec", ".bin", ".gz", ".zip")
+
 
 class Orphan(Exception):
     """The row belongs to one that is left out, or that was made after its table was written."""
@@ -124,15 +142,6 @@ def _blobs(table: ArchivedTable, row: Model, ids: Numbering) -> Iterator[ZippedF
                 yield name, value.chunks()
 
 
-NOT_AN_ARCHIVE = (
-    "This is not a kpsite archive. Its manager makes one on a collection's Export page."
-)
-# A collection's results take several times the room of its texts.
-UNPACKED_BYTES = 4 * limits.UNPACKED_BYTES
-# `zipfile` raises RuntimeError for a file that is locked.
-UNREADABLE = (BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError)
-
-
 class Archive:
     def __init__(self, file: ZipFile) -> None:
         self.file = file
@@ -188,17 +197,6 @@ def opened(source: Path | IO[bytes]) -> Iterator[Archive]:
             yield Archive(file)
     except UNREADABLE as error:
         raise InputError("This is not a kpsite archive, or it is damaged or cut short.") from error
-
-
-TYPES: dict[str, type | tuple[type, ...]] = {
-    "CharField": str,
-    "TextField": str,
-    "DateTimeField": str,
-    "BooleanField": bool,
-    "FloatField": (int, float),
-}
-# Readers go by these endings. No other part of a stored file's name comes from the archive.
-SUFFIXES = (".txt", ".vec", ".bin", ".gz", ".zip")
 
 
 def row_from(

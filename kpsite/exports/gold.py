@@ -29,6 +29,8 @@ from groups.models import Kind
 Sets = dict[str, list[GoldItem]]
 """Each annotator's items. Merged gold has one set, without a name."""
 
+MARK = re.compile(r"['’]s\b|\w+|\S")
+
 
 def readable_gold(request: HttpRequest, source: str) -> Gold:
     access = access_of(request)
@@ -151,9 +153,6 @@ def export_gold(
     if form == "jsonl":
         return jsonl_download(name, map(json_line, as_objects(collection, sets)))
     return rows_download(name, as_rows(sets), form)
-
-
-MARK = re.compile(r"['’]s\b|\w+|\S")
 
 
 def word_tags(matcher: Matcher, phrases: Iterable[str]) -> list[str]:
