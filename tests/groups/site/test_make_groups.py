@@ -95,7 +95,7 @@ def test_a_group_of_one_and_a_member_without_text_are_explained(collection, view
 
 
 def test_a_member_of_another_collection_is_refused(collection, outsider):
-    foreign = make_document(outsider.memberships.get().collection)
+    foreign = make_document(outsider.seats.get().collection)
     with pytest.raises(InputError, match=f"no document with the id {foreign.pk}"):
         create_group(collection, "Mixed", Kind.DOCUMENT, [foreign.pk])
     assert not collection.groups.exists()
@@ -158,7 +158,7 @@ def test_a_table_keeps_members_added_by_hand_and_asks(collection, papers, make):
 
 
 def test_the_answer_removes_nothing_from_another_collection(collection, outsider, make):
-    other = outsider.memberships.get().collection
+    other = outsider.seats.get().collection
     ids = [make_document(other).pk]
     group = create_group(other, "Theirs", Kind.DOCUMENT, ids, origin=Origin.TABLE)
     make("table", drop_added=f"{group.members.get().pk} nonsense")
