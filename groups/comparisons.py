@@ -147,7 +147,7 @@ def compare(
     rankings = [rank_loaded({member.pk: loaded}, peers, settings)[member.pk] for peers in peer_sets]
     phrases = {phrase.key: phrase for ranking in rankings for phrase in ranking.keyphrases}
     columns = [
-        places_among(loaded, peers, ranking, list(phrases), settings)
+        _places_among(loaded, peers, ranking, list(phrases), settings)
         for peers, ranking in zip(peer_sets, rankings, strict=True)
     ]
     shown = with_evidence(scope, list(phrases.values()))
@@ -163,7 +163,7 @@ def peer_count(member: Member, peers: PeerSet) -> int:
     return count
 
 
-def places_among(
+def _places_among(
     member: Member, peers: PeerSet, ranking: Ranking, keys: list[str], settings: GroupSettings
 ) -> list[Place]:
     ranks = {phrase.key: place for place, phrase in enumerate(ranking.keyphrases, 1)}
@@ -224,12 +224,12 @@ def fit_of(scope: Scope, member: Any, peers: PeerSet) -> GroupFit:
     ranking = rank_loaded({member.pk: loaded}, peers, settings)[member.pk]
     only = [phrase for phrase in ranking.keyphrases if not phrase.peers_using]
     shown = with_evidence(scope, [*only, *ranking.shared])
-    overlaps = overlaps_of(loaded, peers, {phrase.key for phrase in ranking.shared})
+    overlaps = _overlaps_of(loaded, peers, {phrase.key for phrase in ranking.shared})
     notice = "" if loaded.has_text else ranking.notice
     return GroupFit(member, peers, count, shown[: len(only)], shown[len(only) :], overlaps, notice)
 
 
-def overlaps_of(member: Member, peers: PeerSet, common: set[str]) -> list[Overlap]:
+def _overlaps_of(member: Member, peers: PeerSet, common: set[str]) -> list[Overlap]:
     """A phrase that is common in the group is named only where two members share nothing else."""
     scope, pk = peers.scope, int(member.id)
     nearest = [int(found.id) for found in nearest_members(scope, pk, OVERLAPPING, among=peers)]
@@ -289,7 +289,7 @@ def gaps_between(first: PeerSet, second: PeerSet) -> Gaps:
     return Gaps(sides, len(first.peers.ids & second.peers.ids))
 
 
-def main_phrases(peers: PeerSet) -> MainPhrases:
+def _main_phrases_of(peers: PeerSet) -> MainPhrases:
     """By key, each phrase that is in some member's lists, as each of those members has it."""
     scope, ids = peers.scope, sample_ids(peers, MOST_MEMBERS_COMPARED)
     settings = default_settings(scope, DEFAULT_METHOD, STORED_PHRASES)
@@ -313,19 +313,19 @@ def main_phrases(peers: PeerSet) -> MainPhrases:
 
 def lacking_in(other: PeerSet, peers: PeerSet) -> list[RankedPhrase]:
     """What these cover and no member of `other` uses, not even one that belongs to both."""
-    found = main_phrases(peers)
+    found = _main_phrases_of(peers)
     keys = list(found)
     using, count = peers.peers.using(keys)
     totals = np.array([sum(phrase.score for phrase in found[key]) for key in keys])
     scores = totals * np.sqrt(using) * (other.peers.using(keys)[0] == 0)
     order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)].tolist()
     return [
-        joined(found[keys[row]], float(scores[row]), int(using[row]), count)
+        _joined(found[keys[row]], float(scores[row]), int(using[row]), count)
         for row in islice(apart(order, keys, {}), LACKING_PHRASES)
     ]
 
 
-def joined(phrases: Sequence[RankedPhrase], score: float, using: int, count: int) -> RankedPhrase:
+def _joined(phrases: Sequence[RankedPhrase], score: float, using: int, count: int) -> RankedPhrase:
     """With the most telling document of each member, from those to whom it matters most."""
     best = sorted(phrases, key=lambda phrase: -phrase.score)
     evidence = dict.fromkeys(each for phrase in best for each in phrase.evidence[:1])

@@ -19,6 +19,16 @@ from groups.peers.member import Member
 from groups.phrases.explanation import counted_key
 from groups.phrases.ranking import RankedPhrase, Ranking
 
+MOST_CORRECTIONS = 200
+CHANGES: dict[str, dict[str, object]] = {
+    "add": {"pinned": True, "hidden": False},
+    "pin": {"pinned": True, "hidden": False},
+    "unpin": {"pinned": False},
+    "hide": {"pinned": False, "hidden": True},
+    "reword": {},
+    "restore": {"pinned": False, "hidden": False, "wording": ""},
+}
+
 
 @dataclass(frozen=True)
 class Corrections:
@@ -126,17 +136,6 @@ def reworded(phrases: Iterable[str], *owners: Corrections | None) -> list[str]:
     return [(owners[0] and owners[0].wording(phrase)) or phrase for phrase in kept]
 
 
-MOST_CORRECTIONS = 200
-CHANGES: dict[str, dict[str, object]] = {
-    "add": {"pinned": True, "hidden": False},
-    "pin": {"pinned": True, "hidden": False},
-    "unpin": {"pinned": False},
-    "hide": {"pinned": False, "hidden": True},
-    "reword": {},
-    "restore": {"pinned": False, "hidden": False, "wording": ""},
-}
-
-
 def may_correct(access: Access, person: Person) -> bool:
     return access.manage or access.person_id == person.pk
 
@@ -146,7 +145,7 @@ def check_may_correct(access: Access, person: Person) -> None:
         raise PermissionDenied("Only a manager, or the person, may correct a profile.")
 
 
-def clean_phrase(text: str) -> str:
+def _clean_phrase(text: str) -> str:
     phrase = " ".join(text.replace("\0", "").split())
     if len(phrase) > LONGEST_PHRASE or not phrase_key(phrase):
         raise InputError(f"A phrase needs a word, and has at most {LONGEST_PHRASE} characters.")
@@ -158,7 +157,7 @@ def correct(person: Person, action: str, phrase: str, user: User, wording: str =
     """`phrase` is the text's own spelling, or the wording that it is shown in."""
     if action not in CHANGES:
         raise InputError(f"A correction is one of {', '.join(CHANGES)}.")
-    phrase = clean_phrase(phrase)
+    phrase = _clean_phrase(phrase)
     Person.objects.select_for_update(no_key=True).get(pk=person.pk)
     rows = list(person.corrections.all())
     reworded = (row for row in rows if row.wording == phrase)
@@ -170,7 +169,7 @@ def correct(person: Person, action: str, phrase: str, user: User, wording: str =
         row = Correction(person=person, phrase=phrase, language=member.language)
     changes = CHANGES[action] | {"made_by": user}
     if action == "reword":
-        changes["wording"] = "" if clean_phrase(wording) == row.phrase else clean_phrase(wording)
+        changes["wording"] = "" if _clean_phrase(wording) == row.phrase else _clean_phrase(wording)
     for name, value in changes.items():
         setattr(row, name, value)
     if row.pinned or row.hidden or row.wording:

@@ -28,6 +28,11 @@ from groups.rankings import allowed, default_settings, rank
 MOST_SOURCES = 4
 MOST_QUOTES = 2
 Span = tuple[int, int]
+UNLISTED = "It is not among the phrases listed here."
+PUBLIC_REASONS = {
+    "unlisted": "A title or an abstract uses it, but it is not among the phrases listed here.",
+    "absent": "No title or abstract uses it. Published pages do not search full texts.",
+}
 
 
 class Quote(NamedTuple):
@@ -96,21 +101,21 @@ class Text:
     def quotes(self, key: str, first: Span | None) -> list[Quote]:
         """From the abstract if it can be, which is the best written and the quickest to search."""
         if spans := self.in_abstract.spans(key):
-            return distinct_quotes(self.abstract, spans)
+            return _distinct_quotes(self.abstract, spans)
         if first and (offset := len(join_text(self.title, self.abstract, ""))) <= first[0]:
             start, end = first[0] - offset, first[1] - offset
             # The text may have been edited since the place was noted.
             if phrase_key(self.body[start:end], self.language) == key:
                 return [Quote.of(self.body, (start, end))]
         if spans := self.in_title.spans(key):
-            return distinct_quotes(self.title, spans)
-        return distinct_quotes(self.body, self.in_body.spans(key)) if self.body else []
+            return _distinct_quotes(self.title, spans)
+        return _distinct_quotes(self.body, self.in_body.spans(key)) if self.body else []
 
     def source(self, key: str, evidence: DocumentUse) -> QuotedDocument:
         return QuotedDocument(self.pk, self.label, self.year, self.quotes(key, evidence.span))
 
 
-def distinct_quotes(text: str, spans: Sequence[Span]) -> list[Quote]:
+def _distinct_quotes(text: str, spans: Sequence[Span]) -> list[Quote]:
     quotes: dict[str, Quote] = {}
     for span in spans[: 2 * MOST_QUOTES]:
         quote = Quote.of(text, span)
@@ -144,13 +149,6 @@ def with_evidence(scope: Scope, phrases: Sequence[RankedPhrase]) -> list[ShownPh
     ]
 
 
-UNLISTED = "It is not among the phrases listed here."
-PUBLIC_REASONS = {
-    "unlisted": "A title or an abstract uses it, but it is not among the phrases listed here.",
-    "absent": "No title or abstract uses it. Published pages do not search full texts.",
-}
-
-
 @dataclass(frozen=True)
 class Answer:
     verdict: str
@@ -169,12 +167,12 @@ def why_not(
         if key in (phrase.key, phrase_key(phrase.phrase, member.language)):
             return Answer("listed", Explanation("listed", phrase, place).reason, phrase)
     if scope.public and scope.knowledge.reads_bodies:
-        return from_public_texts(scope, member, text, key)
+        return _from_public_texts(scope, member, text, key)
     settings = settings_for(corrections_in(scope, [member_id]).get(member_id), settings)
-    return told(scope, explain(text, member, peers.peers, scope.knowledge.background, settings))
+    return _told(scope, explain(text, member, peers.peers, scope.knowledge.background, settings))
 
 
-def from_public_texts(scope: Scope, member: Member, text: str, key: str) -> Answer:
+def _from_public_texts(scope: Scope, member: Member, text: str, key: str) -> Answer:
     """The engine's verdicts and counts would tell what bodies say, so it is not asked."""
     evidence = tuple(
         DocumentUse(pk, count, None)
@@ -195,10 +193,10 @@ def reasons_among(
     own = corrections_in(scope, [int(member.id)]).get(int(member.id))
     background, settings = scope.knowledge.background, settings_for(own, settings)
     found = explain_all(used, member, peers.peers, background, settings)
-    return {key: told(scope, each).reason for key, each in zip(used, found, strict=True)}
+    return {key: _told(scope, each).reason for key, each in zip(used, found, strict=True)}
 
 
-def told(scope: Scope, found: Explanation) -> Answer:
+def _told(scope: Scope, found: Explanation) -> Answer:
     """Of a phrase that is not in the corrected list."""
     if found.verdict == "listed":
         return Answer(

@@ -32,6 +32,13 @@ from groups.search.index import PaperIndex, QueryFit
 from groups.search.people import ExpertRanking, Reasons, rank_people, reasons_for
 from groups.search.query import ExpertQuery, terms_in
 
+# Each set of hidden phrases takes a search of its own. In a long call, most weigh next to nothing.
+FAINTEST_HIDDEN = 0.03
+# Web servers commonly refuse a request line of more than 4,094 bytes.
+LONGEST_IN_ADDRESS = 2500
+TEXTS_KEPT = 1000
+SEARCHES_A_MINUTE = 30
+
 
 class FoundPaper(NamedTuple):
     id: int
@@ -115,10 +122,10 @@ def find_experts(scope: Scope, text: str, without: str = "", group: Group | None
     version = encoder_version()
     version = version if version and index.is_encoded_by(version) else ""
     encoder = load_encoder(version) if version else None
-    fit, stated = index.fit(query, encoder, scope.public), stated_phrases(scope, query)
+    fit, stated = index.fit(query, encoder, scope.public), _stated_phrases(scope, query)
     ranking = rank_people(fit, authors, stated).matching()
     own_fits: dict[int, QueryFit] = {}
-    for phrases, ids in hidden_phrases(scope, fit).items():
+    for phrases, ids in _hidden_phrases(scope, fit).items():
         found, ranking = ranking.among(ids).ids, ranking.without(ids)
         if len(found) and (rest := query.without(phrases)):
             own = index.fit_of_part(fit, rest, encoder)
@@ -134,11 +141,7 @@ def find_experts(scope: Scope, text: str, without: str = "", group: Group | None
     return Experts(scope, index, fit, own_fits, kept, stated, conflicts, left_out, version)
 
 
-# Each set of hidden phrases takes a search of its own. In a long call, most weigh next to nothing.
-FAINTEST_HIDDEN = 0.03
-
-
-def stated_phrases(scope: Scope, query: ExpertQuery) -> dict[int, list[str]]:
+def _stated_phrases(scope: Scope, query: ExpertQuery) -> dict[int, list[str]]:
     """By person, the pinned, added and reworded phrases that the query uses."""
     own = Correction.objects.filter(person__collection=scope.collection, hidden=False)
     rows = own.filter(Q(pinned=True) | ~Q(wording="")).values_list("person", "phrase", "wording")
@@ -152,7 +155,7 @@ def stated_phrases(scope: Scope, query: ExpertQuery) -> dict[int, list[str]]:
     return dict(stated)
 
 
-def hidden_phrases(scope: Scope, fit: QueryFit) -> dict[tuple[str, ...], list[int]]:
+def _hidden_phrases(scope: Scope, fit: QueryFit) -> dict[tuple[str, ...], list[int]]:
     """The hidden phrases that the query uses, and the people who hid just these."""
     query = fit.query
 
@@ -172,17 +175,12 @@ def hidden_phrases(scope: Scope, fit: QueryFit) -> dict[tuple[str, ...], list[in
     return dict(people)
 
 
-# Web servers commonly refuse a request line of more than 4,094 bytes.
-LONGEST_IN_ADDRESS = 2500
-TEXTS_KEPT = 1000
-
-
 def fits_address(text: str) -> bool:
     return len(quote_plus(text)) <= LONGEST_IN_ADDRESS
 
 
 def keep_text(scope: Scope, text: str) -> str:
-    """The text's token. The public's texts cannot crowd out those of members."""
+    """The text's token. The public's texts cannot crowd out the team's."""
     texts = PastedText.objects.filter(collection=scope.collection, by_public=scope.public)
     if oldest_kept := texts.order_by("-pk").values_list("pk", flat=True)[TEXTS_KEPT - 1 :].first():
         texts.filter(pk__lte=oldest_kept).delete()
@@ -190,7 +188,7 @@ def keep_text(scope: Scope, text: str) -> str:
 
 
 def text_of(request: HttpRequest, scope: Scope) -> str:
-    """A member's text may be a confidential proposal, so its address works only for members."""
+    """The team's text may be a confidential proposal, so its address works only for the team."""
     if "text" not in request.GET:
         return request.GET.get("q", "").strip()
     texts = PastedText.objects.filter(collection=scope.collection)
@@ -202,9 +200,6 @@ def text_of(request: HttpRequest, scope: Scope) -> str:
         )
     except (PastedText.DoesNotExist, ValidationError):
         raise InputError("The text of that search is not kept here. Paste it again.") from None
-
-
-SEARCHES_A_MINUTE = 30
 
 
 def this_minute() -> int:

@@ -42,7 +42,7 @@ SHOWS_MATCHES = {
 }
 
 
-def optional_name(default: str) -> forms.CharField:
+def _optional_name(default: str) -> forms.CharField:
     return forms.CharField(
         max_length=LONGEST_NAME, required=False, help_text=f"Leave it empty to use {default}."
     )
@@ -81,7 +81,7 @@ class FromTag(Way):
     label = "Tag"
     lead = "All documents with a tag, or their authors. The group follows later imports."
     tag = forms.CharField(widget=forms.TextInput({"list": "tags", "autocomplete": "off"}))
-    name = optional_name("the tag")
+    name = _optional_name("the tag")
 
     @property
     def tags(self) -> Any:
@@ -101,7 +101,7 @@ class FromSearch(Way):
         help_text='Whole words, singular or plural. Quotes keep them together: "machine learning".',
         widget=forms.TextInput(SHOWS_MATCHES),
     )
-    name = optional_name("the words")
+    name = _optional_name("the words")
 
     def make(self, **values: Any) -> str:
         chosen = values["name"], self.scope.kind, values["words"]
@@ -158,7 +158,7 @@ class FromNearest(Way):
     count = forms.IntegerField(
         label="Number of peers", initial=NEAREST_PEERS, min_value=1, max_value=MOST_NEAREST
     )
-    name = optional_name("“Near” and the member's name")
+    name = _optional_name("“Near” and the member's name")
 
     def make(self, **values: Any) -> str:
         chosen = values["name"], self.scope.kind, values["member"], values["count"]

@@ -13,7 +13,7 @@ from common.batches import in_batches
 from common.charts import Series, line_chart
 from corpus.models import Authorship, Person
 from groups.evidence import ShownPhrase, with_evidence
-from groups.members import Scope, members_matching
+from groups.members import MEMBERS_A_QUERY, Scope, members_matching
 from groups.methods.table import GroupSettings
 from groups.models import Group
 from groups.peer_sets import PeerSet, nearest_members
@@ -81,9 +81,6 @@ def coauthors(scope: Scope, person: Person) -> QuerySet[Authorship, Any]:
     return counted.order_by("-papers", "person__sort_name")[:COAUTHORS]
 
 
-PEOPLE_A_QUERY = 200
-
-
 def people_matching(
     scope: Scope,
     query: str = "",
@@ -107,7 +104,7 @@ def busiest_first(people: QuerySet[Person]) -> QuerySet[Person]:
     return people.alias(papers=papers).order_by("-papers", "sort_name", "pk")
 
 
-def papers_of(people: list[Person]) -> dict[int, int]:
+def paper_counts(people: list[Person]) -> dict[int, int]:
     owned = Authorship.objects.owned().filter(person__in=people)
     return dict(owned.values_list("person").annotate(Count("pk")).order_by())
 
@@ -123,7 +120,7 @@ def directory_rows(
     scope: Scope, people: list[Person], group: Group | None
 ) -> Iterator[list[object]]:
     yield ["person", "department", "phrases"]
-    for some in in_batches(people, PEOPLE_A_QUERY):
+    for some in in_batches(people, MEMBERS_A_QUERY):
         for person, ranking in with_rankings(scope, some, group, top=10):
             phrases = [phrase.phrase for phrase in ranking.keyphrases] if ranking else []
             yield [person.name, person.department, "; ".join(phrases)]

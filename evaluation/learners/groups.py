@@ -84,7 +84,11 @@ def learn_alpha(
     answers = [AnswerKey.of(item.gold) for item in items]
     # Of equally good values the first wins, so the current one comes first.
     alphas = dict.fromkeys((current, *ALPHAS))
-    guesses = {a: [i.guesses(background, replace(HSCORE, alpha=a)) for i in items] for a in alphas}
+    guesses: dict[float, list[list[str]]] = {alpha: [] for alpha in alphas}
+    # Item by item, while its peers' phrase space is still kept.
+    for item in items:
+        for alpha, own in guesses.items():
+            own.append(item.guesses(background, replace(HSCORE, alpha=alpha)))
     scores = {alpha: qualities(own, answers) for alpha, own in guesses.items()}
 
     def best(chosen: Sequence[int]) -> float:

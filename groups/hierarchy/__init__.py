@@ -1,0 +1,1 @@
+"""The paper's word vectors and Deep Belief Network, and the hierarchies that it learns from."""

@@ -76,7 +76,7 @@ class RBM:
         velocities = [torch.zeros_like(parameter) for parameter in self.parameters]
         errors = []
         for _ in range(epochs):
-            for rows in shuffled_batches(len(visible), self.random):
+            for rows in _shuffled_batches(len(visible), self.random):
                 steps = zip(self.parameters, velocities, self.gradients(visible[rows]), strict=True)
                 for parameter, velocity, gradient in steps:
                     velocity.mul_(MOMENTUM).add_(
@@ -87,7 +87,7 @@ class RBM:
         return errors
 
 
-def shuffled_batches(rows: int, random: torch.Generator) -> tuple[Tensor, ...]:
+def _shuffled_batches(rows: int, random: torch.Generator) -> tuple[Tensor, ...]:
     return torch.randperm(rows, generator=random, device=random.device).split(BATCH)
 
 
@@ -137,21 +137,21 @@ def train_dbn(
     seen, unseen = tensors(training), tensors(held_out)
     epochs = math.ceil(ENOUGH_UPDATES * BATCH / len(training.pairs))
     epochs = min(MOST_EPOCHS, max(FEWEST_EPOCHS, epochs))
-    layers, errors = initial_layers(seen[0], epochs if pretrain else 0, random)
+    layers, errors = _initial_layers(seen[0], epochs if pretrain else 0, random)
     parameters = [parameter.requires_grad_() for layer in layers for parameter in layer]
-    descend = adam_for(parameters)
+    descend = _adam_for(parameters)
     noise = min(MOST_NOISE, math.sqrt(PAIRS_AT_UNIT_NOISE / len(training.pairs)))
     curve = []
     for epoch in range(1, epochs + 1):
-        for rows in shuffled_batches(len(training.pairs), random):
+        for rows in _shuffled_batches(len(training.pairs), random):
             odds = log_odds(layers, torch.normal(seen[0][rows], noise, generator=random))
             descend(binary_cross_entropy_with_logits(odds, seen[1][rows]))
-        curve.append(Epoch(epoch, *measure(layers, *seen), *measure(layers, *unseen)))
+        curve.append(Epoch(epoch, *_measure(layers, *seen), *_measure(layers, *unseen)))
         progress(epoch / epochs)
-    return Training(as_network(layers, mean, spread), errors, curve)
+    return Training(_as_network(layers, mean, spread), errors, curve)
 
 
-def adam_for(parameters: list[Tensor]) -> Callable[[Tensor], None]:
+def _adam_for(parameters: list[Tensor]) -> Callable[[Tensor], None]:
     """A step down a loss. The class `Adam` would import torch's compiler: 80 MB and a second."""
     means, squares = ([torch.zeros_like(each) for each in parameters] for _ in range(2))
     steps = [torch.tensor(0.0) for _ in parameters]
@@ -165,7 +165,7 @@ def adam_for(parameters: list[Tensor]) -> Callable[[Tensor], None]:
     return descend
 
 
-def initial_layers(
+def _initial_layers(
     inputs: Tensor, epochs: int, random: torch.Generator
 ) -> tuple[list[Layer], list[list[float]]]:
     """Each RBM learns from the one below. With no epochs, the weights are simply random."""
@@ -190,14 +190,14 @@ def log_odds(layers: list[Layer], inputs: Tensor) -> Tensor:
 
 
 @torch.no_grad()
-def measure(layers: list[Layer], inputs: Tensor, labels: Tensor) -> tuple[float, float]:
+def _measure(layers: list[Layer], inputs: Tensor, labels: Tensor) -> tuple[float, float]:
     """Loss and accuracy."""
     odds = log_odds(layers, inputs)
     correct = (odds > 0) == labels.bool()
     return float(binary_cross_entropy_with_logits(odds, labels)), float(correct.float().mean())
 
 
-def as_network(layers: list[Layer], mean: np.ndarray, spread: np.ndarray) -> BeliefNetwork:
+def _as_network(layers: list[Layer], mean: np.ndarray, spread: np.ndarray) -> BeliefNetwork:
     """Standardising is folded into the first layer, so the network takes plain vectors."""
     first, second, output = (
         (np.ascontiguousarray(weights.detach().cpu().numpy().T), bias.detach().cpu().numpy())

@@ -44,15 +44,15 @@ class Heading(NamedTuple):
     text: str
 
 
-def read_contents(text: str) -> Taxonomy:
-    headings = [heading(line) for line in text.splitlines() if line.strip()]
-    paged = 2 * sum(has_page(each.text) for each in headings) > len(headings)
+def _read_contents(text: str) -> Taxonomy:
+    headings = [_heading(line) for line in text.splitlines() if line.strip()]
+    paged = 2 * sum(_has_page(each.text) for each in headings) > len(headings)
     labels, links = {}, []
     above: list[tuple[tuple[int, int], str]] = []
-    for line, (depth, each) in enumerate(zip(depths(headings), headings, strict=True)):
+    for line, (depth, each) in enumerate(zip(_depths(headings), headings, strict=True)):
         while above and above[-1][0] >= depth:
             above.pop()
-        label = topic_name(each.text, paged)
+        label = _topic_name(each.text, paged)
         if FURNITURE.fullmatch(label):
             continue
         topic = f"{line:07}"
@@ -62,7 +62,7 @@ def read_contents(text: str) -> Taxonomy:
     return Taxonomy.of(links, labels)
 
 
-def heading(line: str) -> Heading:
+def _heading(line: str) -> Heading:
     line = line.expandtabs(4).rstrip()
     text = line.lstrip()
     indent, level = len(line) - len(text), None
@@ -76,7 +76,7 @@ def heading(line: str) -> Heading:
     return Heading(indent, level, " ".join(text.replace("\0", "").split()))
 
 
-def depths(headings: list[Heading]) -> list[tuple[int, int]]:
+def _depths(headings: list[Heading]) -> list[tuple[int, int]]:
     """Numbers decide where they have several levels; otherwise indentation does."""
     numbered = len({each.level for each in headings} - {None}) > 1
     found, level = [], 0
@@ -90,12 +90,12 @@ def depths(headings: list[Heading]) -> list[tuple[int, int]]:
     return found
 
 
-def has_page(text: str) -> bool:
+def _has_page(text: str) -> bool:
     return bool(PAGE.fullmatch(re.split(r"[ .…·]", text)[-1]))
 
 
-def topic_name(text: str, paged: bool) -> str:
-    if paged and has_page(text):
+def _topic_name(text: str, paged: bool) -> str:
+    if paged and _has_page(text):
         text = text.removesuffix(re.split(r"[ .…·]", text)[-1])
     return LEAD_IN.sub("", text.rstrip(" .…·,*"))
 
@@ -107,22 +107,22 @@ COLUMNS = {
 SECTION_NUMBER = re.compile(r"\d+(?:\.\d+)*\.?")
 
 
-def is_tabbed_table(text: str) -> bool:
+def _is_tabbed_table(text: str) -> bool:
     """In a table of contents, tabs indent, or set off a section's number or its page."""
     rows = [line.rstrip().split("\t") for line in text.splitlines() if line.strip()]
     worded = sum(len(row) == 2 and all(re.search(r"[^\W\d]", cell) for cell in row) for row in rows)
     return 2 * worded > len(rows)
 
 
-def read_links(source: Source, language: str) -> Taxonomy:
-    rows = list(all_rows(source))
-    if any(is_header(cells) for _, cells in rows[:ROWS_SEARCHED]):
+def _read_links(source: Source, language: str) -> Taxonomy:
+    rows = list(_all_rows(source))
+    if any(_is_header(cells) for _, cells in rows[:ROWS_SEARCHED]):
         named = read_columns(source, COLUMNS, required=COLUMNS)
         links = [(cells["parent"], cells["child"]) for _, cells in named]
     elif numbered := sections(rows):
-        return read_contents("\n".join(numbered))
+        return _read_contents("\n".join(numbered))
     else:
-        links = [link for row in rows if (link := bare_link(*row))]
+        links = [link for row in rows if (link := _bare_link(*row))]
     # A topic is known by its key, so "Neural networks" and "neural network" are one.
     keys = {label: phrase_key(label, language) for link in links for label in link}
     labels = {key: one_line(label) for label, key in reversed(keys.items())}
@@ -130,7 +130,7 @@ def read_links(source: Source, language: str) -> Taxonomy:
     return Taxonomy.of(filter(all, keyed), labels)
 
 
-def all_rows(source: Source) -> Iterator[Cells]:
+def _all_rows(source: Source) -> Iterator[Cells]:
     for table in read_tables(source):
         for row in table.rows:
             if isinstance(row, Refusal):
@@ -138,7 +138,7 @@ def all_rows(source: Source) -> Iterator[Cells]:
             yield row
 
 
-def is_header(cells: list[str]) -> bool:
+def _is_header(cells: list[str]) -> bool:
     headings = {column_key(cell) for cell in cells}
     return all(headings & set(map(column_key, (name, *more))) for name, more in COLUMNS.items())
 
@@ -149,7 +149,7 @@ def sections(rows: list[Cells]) -> list[str]:
     return lines if 2 * len(lines) > len(rows) else []
 
 
-def bare_link(line: int, cells: list[str]) -> tuple[str, str] | None:
+def _bare_link(line: int, cells: list[str]) -> tuple[str, str] | None:
     filled = [cell for cell in cells if cell]
     if len(filled) > 2:
         raise InputError(
@@ -161,21 +161,21 @@ def bare_link(line: int, cells: list[str]) -> tuple[str, str] | None:
 LARGEST_FILE = 20 * limits.MEGABYTE
 
 
-def read_text(source: Source, language: str) -> Taxonomy:
+def _read_text(source: Source, language: str) -> Taxonomy:
     text = source.text()
-    return read_links(source, language) if is_tabbed_table(text) else read_contents(text)
+    return _read_links(source, language) if _is_tabbed_table(text) else _read_contents(text)
 
 
-def read_rdf(source: Source, language: str) -> Taxonomy:
+def _read_rdf(source: Source, language: str) -> Taxonomy:
     from groups.hierarchy.skos import read_skos
 
     return read_skos(source, language)
 
 
 READERS = {
-    **dict.fromkeys((".txt", ".md"), read_text),
-    **dict.fromkeys((".csv", ".tsv", ".xlsx", ".xls", ".ods"), read_links),
-    **dict.fromkeys((".rdf", ".xml", ".skos", ".ttl", ".nt"), read_rdf),
+    **dict.fromkeys((".txt", ".md"), _read_text),
+    **dict.fromkeys((".csv", ".tsv", ".xlsx", ".xls", ".ods"), _read_links),
+    **dict.fromkeys((".rdf", ".xml", ".skos", ".ttl", ".nt"), _read_rdf),
 }
 
 

@@ -25,13 +25,13 @@ def read_skos(source: Source, language: str) -> Taxonomy:
         graph = Graph().parse(data=text, format=syntax, publicID=BASE)
     except Exception as error:  # rdflib's parsers share no base class of error.
         raise InputError(f"not readable as SKOS: {' '.join(str(error).split())[:160]}") from None
-    labels = preferred_labels(graph, language)
+    labels = _preferred_labels(graph, language)
     links = [(str(parent), str(child)) for parent, child in graph.subject_objects(SKOS.narrower)]
     links += [(str(parent), str(child)) for child, parent in graph.subject_objects(SKOS.broader)]
     return Taxonomy.of((link for link in links if all(end in labels for end in link)), labels)
 
 
-def preferred_labels(graph: Graph, language: str) -> dict[str, str]:
+def _preferred_labels(graph: Graph, language: str) -> dict[str, str]:
     """In `language` where a concept has a label in it, or else in English, or else in any."""
     found = []
     for concept, label in graph.subject_objects(SKOS.prefLabel):

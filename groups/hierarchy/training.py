@@ -72,7 +72,7 @@ def train_hierarchy(
         labels = taxonomy.labels if taxonomy else []
         topics = [phrase_key(label, sample.language).split() for label in labels]
         keys = {word for text in (*sample.texts, *topics) for word in text}
-        vectors = own_vectors(vectors_file, keys, sample.language)
+        vectors = _own_vectors(vectors_file, keys, sample.language)
     else:
         vectors = train_word2vec(sample.texts, seed, lambda done: progress(VECTORS_DONE * done))
     if not network:
@@ -80,7 +80,7 @@ def train_hierarchy(
     pairs = taxonomy_pairs(taxonomy, seed) if taxonomy else collection_pairs(sample.phrases, seed)
     usable, training, held_out = examples_of(pairs, vectors, sample.language)
     if not all(len(set(examples.is_child)) == 2 for examples in (training, held_out)):
-        raise InputError(too_few(len(usable), len(pairs), from_file=taxonomy is not None))
+        raise InputError(_too_few(len(usable), len(pairs), from_file=taxonomy is not None))
 
     from groups.hierarchy.dbn import area_under_curve, train_dbn
 
@@ -113,7 +113,7 @@ def examples_of(
     return list(compress(pairs, known)), training, testing
 
 
-def too_few(usable: int, pairs: int, from_file: bool) -> str:
+def _too_few(usable: int, pairs: int, from_file: bool) -> str:
     if not from_file:
         return (
             "the collection is too small to learn a hierarchy from: "
@@ -158,7 +158,7 @@ def train_word2vec(
     if words < FEWEST_WORDS:
         raise InputError(f"the collection is too small for word vectors: {words} words in all")
     model = Word2Vec(
-        list(pieces(texts)),
+        list(_pieces(texts)),
         vector_size=DIMENSIONS,
         window=WINDOW,
         sg=1,  # Skip-gram: on a few thousand abstracts CBOW leaves rare words nearly alike.
@@ -173,7 +173,7 @@ def train_word2vec(
     return WordVectors(model.wv.index_to_key, model.wv.vectors)
 
 
-def pieces(texts: Iterable[Sequence[str]]) -> Iterator[Sequence[str]]:
+def _pieces(texts: Iterable[Sequence[str]]) -> Iterator[Sequence[str]]:
     for text in texts:
         yield from (text[at : at + LONGEST_TEXT] for at in range(0, len(text), LONGEST_TEXT))
 
@@ -187,7 +187,7 @@ class SpellingsOf(Container[str]):
         return word in self.keys or phrase_key(str(word), self.language) in self.keys
 
 
-def own_vectors(path: Path | str, keys: set[str], language: str) -> WordVectors:
+def _own_vectors(path: Path | str, keys: set[str], language: str) -> WordVectors:
     """The file's vectors for these word keys. A key takes its own word's, or else a plural's."""
     found = read_vectors(path, SpellingsOf(keys, language))
     rows = {phrase_key(word, language): row for word, row in reversed(found.rows.items())}
@@ -222,23 +222,23 @@ def taxonomy_pairs(taxonomy: Taxonomy, seed: int = 0, fold: int = 0) -> list[Pai
         topics = [topic for topic, branch in enumerate(branches) if (branch in held_out) == side]
         chance.shuffle(topics)
         most = MOST_POSITIVES // FOLDS if side else MOST_POSITIVES
-        related = list(islice(related_topics(taxonomy, topics), most))
-        unrelated = islice(unrelated_topics(taxonomy, topics, len(related), chance), len(related))
+        related = list(islice(_related_topics(taxonomy, topics), most))
+        unrelated = islice(_unrelated_topics(taxonomy, topics, len(related), chance), len(related))
         pairs += [
             Pair(taxonomy.labels[parent], taxonomy.labels[child], is_child, side)
             for is_child, links in ((True, related), (False, unrelated))
             for parent, child in links
         ]
-    return distinct(pairs)
+    return _distinct(pairs)
 
 
-def related_topics(taxonomy: Taxonomy, topics: list[int]) -> Iterator[tuple[int, int]]:
+def _related_topics(taxonomy: Taxonomy, topics: list[int]) -> Iterator[tuple[int, int]]:
     among = set(topics)
     for child in topics:
         yield from ((parent, child) for parent in sorted(taxonomy.ancestors(child) & among))
 
 
-def unrelated_topics(
+def _unrelated_topics(
     taxonomy: Taxonomy, topics: list[int], wanted: int, chance: random.Random
 ) -> Iterator[tuple[int, int]]:
     drawn = set()
@@ -255,7 +255,7 @@ def collection_pairs(documents: Sequence[Phrases], seed: int = 0) -> list[Pair]:
     A title phrase is the parent of a description phrase; two description phrases are unrelated.
     """
     chance = random.Random(seed)
-    usable = with_topics([(title, rest) for title, rest in documents if title and len(rest) > 1])
+    usable = _with_topics([(title, rest) for title, rest in documents if title and len(rest) > 1])
     chance.shuffle(usable)
     each = min(PAIRS_PER_DOCUMENT, max(2, MOST_POSITIVES // max(1, len(usable))))
     pairs = []
@@ -265,10 +265,10 @@ def collection_pairs(documents: Sequence[Phrases], seed: int = 0) -> list[Pair]:
             sibling, child = chance.sample(rest, 2)
             pairs.append(Pair(chance.choice(title), child, True, held_out))
             pairs.append(Pair(sibling, child, False, held_out))
-    return distinct(pairs)
+    return _distinct(pairs)
 
 
-def with_topics(documents: list[Phrases]) -> list[Phrases]:
+def _with_topics(documents: list[Phrases]) -> list[Phrases]:
     """Keeps the title phrases that recur: one that names a single work is nobody's parent.
 
     In a small collection few recur, and then all are kept.
@@ -282,7 +282,7 @@ def with_topics(documents: list[Phrases]) -> list[Phrases]:
     return found if 2 * len(found) > len(documents) else documents
 
 
-def distinct(pairs: list[Pair]) -> list[Pair]:
+def _distinct(pairs: list[Pair]) -> list[Pair]:
     """One of each pair, so that none is both learned and held out. No phrase is its own child."""
     found: dict[tuple[str, str], Pair] = {}
     for pair in sorted(pairs, key=lambda pair: (pair.held_out, not pair.is_child)):

@@ -36,12 +36,12 @@ def scores_of(standing: Standing, statistics: CollectionStatistics) -> np.ndarra
     rarity = 1 - standing.peers_using / max(FEWEST_PEERS_ASSUMED, standing.peer_count)
     scores = standing.is_rare * standing.centrality * rarity
     # Among courses on other things "marketing" says enough, and "digital marketing" gives way.
-    longer, fields = narrowed_fields(standing, statistics)
+    longer, fields = _narrowed_fields(standing, statistics)
     np.maximum.at(scores, fields, JUST_AHEAD * scores[longer])
     return np.where(scores > 0, scores, -np.inf)
 
 
-def narrowed_fields(standing: Standing, statistics: CollectionStatistics) -> np.ndarray:
+def _narrowed_fields(standing: Standing, statistics: CollectionStatistics) -> np.ndarray:
     """Two arrays: candidates, and the field in each that would set the member apart as well."""
     candidates, centrality = standing.member.candidates, standing.centrality
     hashes, keys = candidates.hashes, candidates.keys

@@ -45,7 +45,7 @@ class Case(NamedTuple):
     statistics: CollectionStatistics
     gold: Collection[str]
     peers: Peers | None = None
-    """Those among whom the gold was chosen. What is common among them teaches nothing."""
+    """Those among whom the gold was chosen. What is common among them is left out."""
     weight: float = 1.0
 
 

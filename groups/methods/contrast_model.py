@@ -2,7 +2,7 @@
 
 Boosted trees of one depth, kept as arrays so that predicting needs only numpy, read numbers
 that neither name a phrase nor depend on the peers. Rules add what readers expect of a list, and
-what authors' keywords do not teach.
+what authors' keywords do not show.
 """
 
 from collections.abc import Sequence
@@ -23,6 +23,8 @@ from groups.peers.member import Member, MemberCandidates
 from groups.peers.summary import TRAITS
 from groups.peers.tally import key_hashes
 
+SHIPPED = Path(__file__).parent / "contrast.model"
+SHIPPED_FINGERPRINTS = SHIPPED.with_name("contrast_fingerprints.npy")
 DEPTH = 4
 SPLITS = 2**DEPTH - 1
 ROWS_AT_ONCE = 256
@@ -77,10 +79,6 @@ class Forest(NamedTuple):
         return self.leaves.take(starts + reached[0]).sum(0, dtype=np.float64)
 
 
-SHIPPED = Path(__file__).parent / "contrast.model"
-SHIPPED_FINGERPRINTS = SHIPPED.with_name("contrast_fingerprints.npy")
-
-
 @dataclass(frozen=True, eq=False)
 class ContrastModel:
     features: tuple[str, ...]
@@ -97,7 +95,7 @@ class ContrastModel:
         }
         chances = sigmoid(self.forest.log_odds(as_rows(columns, self.features)))
         ends = np.cumsum([len(member.candidates) for member in members])
-        return np.split(chances * weights_of(columns), ends[:-1])
+        return np.split(chances * _weights_of(columns), ends[:-1])
 
     @cached_property
     def version(self) -> str:
@@ -136,10 +134,10 @@ def columns_of(member: Member, statistics: CollectionStatistics) -> Columns:
     best = candidates.traits[candidates.bounds[:-1]]
     return (
         dict(zip(TRAITS, best.T, strict=True))
-        | recurrence(member)
-        | elsewhere(member, statistics)
-        | words_elsewhere(candidates, statistics)
-        | nesting(candidates)
+        | _recurrence(member)
+        | _elsewhere(member, statistics)
+        | _words_elsewhere(candidates, statistics)
+        | _nesting(candidates)
     )
 
 
@@ -147,7 +145,7 @@ def as_rows(columns: Columns, features: Sequence[str]) -> np.ndarray:
     return np.array([columns[name] for name in features], np.float32).T
 
 
-def recurrence(member: Member) -> Columns:
+def _recurrence(member: Member) -> Columns:
     """Across the member's own documents."""
     candidates = member.candidates
     summed, mentions = candidates.total("score"), np.diff(candidates.bounds)
@@ -169,7 +167,7 @@ def recurrence(member: Member) -> Columns:
     }
 
 
-def elsewhere(member: Member, statistics: CollectionStatistics) -> Columns:
+def _elsewhere(member: Member, statistics: CollectionStatistics) -> Columns:
     """In the rest of the collection: a term there is often in titles, and often stands whole."""
     candidates = member.candidates
     own = np.column_stack((candidates.documents, candidates.occurrences))
@@ -194,7 +192,7 @@ def elsewhere(member: Member, statistics: CollectionStatistics) -> Columns:
     }
 
 
-def words_elsewhere(candidates: MemberCandidates, statistics: CollectionStatistics) -> Columns:
+def _words_elsewhere(candidates: MemberCandidates, statistics: CollectionStatistics) -> Columns:
     phrases = [key.split() for key in candidates.keys]
     hashes = key_hashes(word for words in phrases for word in (words[0], words[-1]))
     documents = statistics.documents_using(hashes)
@@ -210,7 +208,7 @@ def words_elsewhere(candidates: MemberCandidates, statistics: CollectionStatisti
     }
 
 
-def nesting(candidates: MemberCandidates) -> Columns:
+def _nesting(candidates: MemberCandidates) -> Columns:
     """Against the member's candidates that hold the phrase, and those that it holds."""
     longer, shorter = candidates.nested
     summed = candidates.total("score") + 1e-6
@@ -229,37 +227,37 @@ RECURRENCE_POWER = 0.5
 COINAGE_WEIGHT = 0.5
 
 
-def weights_of(columns: Columns) -> np.ndarray:
+def _weights_of(columns: Columns) -> np.ndarray:
     """A factor from 0 to 1 for each candidate's centrality."""
-    return ~(is_adjective(columns) | is_fragment(columns)) * recurrence_weights(columns)
+    return ~(_is_adjective(columns) | _is_fragment(columns)) * _recurrence_weights(columns)
 
 
-def is_named(columns: Columns) -> np.ndarray:
+def _is_named(columns: Columns) -> np.ndarray:
     """Written with capitals: "English", "ZorbNet"."""
     return (columns["last_capitalised"] >= 0.5) | (columns["first_acronym"] >= 0.5)
 
 
-def is_adjective(columns: Columns) -> np.ndarray:
+def _is_adjective(columns: Columns) -> np.ndarray:
     return (
         (columns["adjective_mean"] > 0.5)
         & (columns["plural"] == 0)
-        & ~is_named(columns)
+        & ~_is_named(columns)
         & (columns["whole_in_title"] == 0)
     )
 
 
-def is_fragment(columns: Columns) -> np.ndarray:
+def _is_fragment(columns: Columns) -> np.ndarray:
     """It hardly stands by itself, in the member's text or elsewhere."""
     is_inside = (columns["whole_mean"] < 0.25) & (columns["whole_elsewhere"] < 0.1)
     is_unknown_run = (columns["words"] > 1) & (columns["gold_odds"] <= 0)
     return is_inside & ((columns["closes"] == 0) | is_unknown_run)
 
 
-def recurrence_weights(columns: Columns) -> np.ndarray:
+def _recurrence_weights(columns: Columns) -> np.ndarray:
     most = np.minimum(FULL_RECURRENCE, columns["member_documents"])
     papers = columns["score_sum"] / np.maximum(1e-6, columns["score"].astype(float))
     is_one_off = (columns["documents"] == 1) & (columns["documents_elsewhere"] == 0)
-    is_coinage = (most > 1) & is_one_off & is_named(columns)
+    is_coinage = (most > 1) & is_one_off & _is_named(columns)
     return (papers.clip(1, most) / most) ** RECURRENCE_POWER * np.where(
         is_coinage, COINAGE_WEIGHT, 1
     )

@@ -15,16 +15,16 @@ PRIOR_OCCURRENCES = 5000
 def score(
     standings: Sequence[Standing], peers: Peers, background: Background, settings: GroupSettings
 ) -> list[np.ndarray]:
-    return [z_scores(standing, background) for standing in standings]
+    return [_z_scores(standing, background) for standing in standings]
 
 
-def z_scores(standing: Standing, background: Background) -> np.ndarray:
+def _z_scores(standing: Standing, background: Background) -> np.ndarray:
     member = standing.member
     prior = PRIOR_OCCURRENCES * background.statistics.frequencies(member.candidates.hashes)
     own, others = member.candidates.occurrences + prior, standing.peer_occurrences + prior
-    difference = log_odds(own, member.size) - log_odds(others, standing.peer_size)
+    difference = _log_odds(own, member.size) - _log_odds(others, standing.peer_size)
     return difference / np.sqrt(1 / own + 1 / others)
 
 
-def log_odds(occurrences: np.ndarray, size: int) -> np.ndarray:
+def _log_odds(occurrences: np.ndarray, size: int) -> np.ndarray:
     return np.log(occurrences / np.maximum(1, size + PRIOR_OCCURRENCES - occurrences))

@@ -15,10 +15,10 @@ VERSION = "1"
 def score(
     standings: Sequence[Standing], peers: Peers, background: Background, settings: GroupSettings
 ) -> list[np.ndarray]:
-    return [shuffled(standing, settings.seed) for standing in standings]
+    return [_shuffled(standing, settings.seed) for standing in standings]
 
 
-def shuffled(standing: Standing, seed: int) -> np.ndarray:
+def _shuffled(standing: Standing, seed: int) -> np.ndarray:
     candidates = standing.member.candidates
     scores = np.random.default_rng([seed, crc32(str(standing.member.id).encode())]).random(
         len(candidates)

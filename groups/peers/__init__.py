@@ -1,0 +1,1 @@
+"""What documents, members and sets of members say, as counts."""

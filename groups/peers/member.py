@@ -51,7 +51,7 @@ class MemberCandidates:
         traits = np.concatenate(
             [np.empty((0, len(TRAITS)), np.float16), *(each.traits for each in summaries)]
         )
-        mentions, bounds = grouped_mentions(hashes, traits[:, 0].astype(np.float32))
+        mentions, bounds = _grouped_mentions(hashes, traits[:, 0].astype(np.float32))
         keys = [key for summary in summaries for key in summary.keys]
         spellings = [phrase for summary in summaries for phrase in summary.phrases]
         best = mentions[bounds[:-1]]
@@ -98,7 +98,7 @@ class MemberCandidates:
         return usual_spelling(self.spellings[self.bounds[row] : self.bounds[row + 1]])
 
 
-def grouped_mentions(hashes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _grouped_mentions(hashes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The mentions of the best candidates, candidate by candidate, and where each one's begin."""
     _, firsts, owners = np.unique(hashes, return_index=True, return_inverse=True)
     ranks = np.lexsort((firsts, -np.bincount(owners, scores))).argsort()[owners]
@@ -195,7 +195,7 @@ def apart(order: Iterable[int], keys: Sequence[str], acronyms: Mapping[str, str]
         spelt_out = " ".join(
             acronyms.get(word, word) for word in acronyms.get(keys[row], keys[row]).split()
         )
-        wholes, pieces = guises(keys[row], spelt_out)
+        wholes, pieces = _guises(keys[row], spelt_out)
         if wholes.isdisjoint(kept_parts) and pieces.isdisjoint(kept_wholes):
             kept_wholes |= wholes
             kept_parts |= pieces
@@ -207,7 +207,7 @@ def overlaps(first: str, second: str, acronyms: Mapping[str, str]) -> bool:
 
 
 @lru_cache(maxsize=2**14)
-def guises(*keys: str) -> tuple[frozenset[str], frozenset[str]]:
+def _guises(*keys: str) -> tuple[frozenset[str], frozenset[str]]:
     """The forms of the whole phrase, and those together with the forms of its parts.
 
     Spaces are dropped, for "data set" and "dataset". Roots in any order make one form of
@@ -218,11 +218,11 @@ def guises(*keys: str) -> tuple[frozenset[str], frozenset[str]]:
         for key in keys
     }
     wholes = frozenset(roots | {key.replace(" ", "") for key in keys})
-    pieces = [part for key in keys for part in (*parts(key), *contractions(key))]
+    pieces = [part for key in keys for part in (*parts(key), *_contractions(key))]
     return wholes, wholes | {piece.replace(" ", "") for piece in pieces}
 
 
-def contractions(key: str) -> Iterator[str]:
+def _contractions(key: str) -> Iterator[str]:
     """For "recurrent neural network": "rnn" and "recurrent network"."""
     words = key.split()
     if len(words) > 1:

@@ -113,7 +113,7 @@ class Summary:
 
 
 def summarise(analysis: Analysis, authors: Iterable[str] = ()) -> Summary:
-    rows = list(islice(presentable(analysis, authors), SHORTLIST))
+    rows = list(islice(_presentable(analysis, authors), SHORTLIST))
     keys = [analysis.keys[row] for row in rows]
     own = analysis.scores[rows], np.arange(len(rows))
     return Summary(
@@ -128,13 +128,13 @@ def summarise(analysis: Analysis, authors: Iterable[str] = ()) -> Summary:
     )
 
 
-def presentable(analysis: Analysis, authors: Iterable[str]) -> Iterable[int]:
-    names = name_words(authors, analysis.key_text, analysis.language)
+def _presentable(analysis: Analysis, authors: Iterable[str]) -> Iterable[int]:
+    names = _name_words(authors, analysis.key_text, analysis.language)
     in_title = analysis.features[:, FEATURES.index("in_title")].tolist()
     for row, (key, phrase, titled) in enumerate(
         zip(analysis.keys, analysis.phrases, in_title, strict=False)
     ):
-        if not is_stock(key, bool(titled)) and (titled or not is_name(key, phrase, names)):
+        if not is_stock(key, bool(titled)) and (titled or not _is_name(key, phrase, names)):
             yield row
 
 
@@ -146,7 +146,7 @@ NAME_REACH = 60
 
 
 @cache
-def stock_list(name: str) -> frozenset[str]:
+def _stock_list(name: str) -> frozenset[str]:
     entries = re.split(r"[,\n]", tomllib.loads(STOCK_LISTS.read_text("utf-8"))[name])
     return frozenset(map(phrase_key, entries)) - {""}
 
@@ -154,20 +154,20 @@ def stock_list(name: str) -> frozenset[str]:
 def is_stock(key: str, in_title: bool) -> bool:
     """A title may make a subject of what is elsewhere a stock phrase: "A Study of Peer Review"."""
     words = key.split()
-    if key in stock_list("subjects"):
+    if key in _stock_list("subjects"):
         return False
-    if stock_list("anywhere").intersection([*words, *map(" ".join, pairwise(words))]):
+    if _stock_list("anywhere").intersection([*words, *map(" ".join, pairwise(words))]):
         return True
     if (
-        stock_list("empty").issuperset(words)
-        or words[0] in stock_list("openings")
-        or words[-1] in stock_list("endings")
+        _stock_list("empty").issuperset(words)
+        or words[0] in _stock_list("openings")
+        or words[-1] in _stock_list("endings")
     ):
         return True
-    return not in_title and (stock_list("plain") | stock_list("empty")).issuperset(words)
+    return not in_title and (_stock_list("plain") | _stock_list("empty")).issuperset(words)
 
 
-def name_words(authors: Iterable[str], key_text: str, language: str) -> frozenset[str]:
+def _name_words(authors: Iterable[str], key_text: str, language: str) -> frozenset[str]:
     """Of the document's authors, and of the teachers and schools that its text introduces."""
     names = [phrase_key(name, language) for name in authors]
     for match in INTRODUCTION.finditer(key_text):
@@ -178,6 +178,6 @@ def name_words(authors: Iterable[str], key_text: str, language: str) -> frozense
     return frozenset(" ".join(names).split())
 
 
-def is_name(key: str, phrase: str, names: frozenset[str]) -> bool:
+def _is_name(key: str, phrase: str, names: frozenset[str]) -> bool:
     """Capitals tell the author "Field" from the subject."""
     return phrase[0].isupper() and names.issuperset(key.split())

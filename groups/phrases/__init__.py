@@ -1,0 +1,1 @@
+"""What the methods' scores come to: rankings, explanations, themes and clusters."""

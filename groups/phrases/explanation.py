@@ -61,10 +61,10 @@ def explain_all(
     background: Background,
     settings: GroupSettings = DEFAULTS,
 ) -> list[Explanation]:
-    phrases = [typed_phrase(text, member, peers) for text in texts]
+    phrases = [_typed_phrase(text, member, peers) for text in texts]
     standing, scores = next(scored([member], peers, background, settings))
     order = list(ranked(member, scores, settings))
-    return [judge(phrase, standing, scores, order, settings) for phrase in phrases]
+    return [_judge(phrase, standing, scores, order, settings) for phrase in phrases]
 
 
 def counted_key(text: str, member: Member) -> str:
@@ -73,7 +73,7 @@ def counted_key(text: str, member: Member) -> str:
     return key if member.occurrences([key])[0] else trimmed(key, member.language)
 
 
-def typed_phrase(text: str, member: Member, peers: Peers) -> RankedPhrase:
+def _typed_phrase(text: str, member: Member, peers: Peers) -> RankedPhrase:
     key = counted_key(text, member)
     if not (member.occurrences([key])[0] or 0 < len(key.split()) <= LONGEST_COUNTED):
         raise InputError(f"type a phrase of one to {LONGEST_COUNTED} words that names something")
@@ -83,7 +83,7 @@ def typed_phrase(text: str, member: Member, peers: Peers) -> RankedPhrase:
     )
 
 
-def judge(
+def _judge(
     phrase: RankedPhrase,
     standing: Standing,
     scores: np.ndarray,

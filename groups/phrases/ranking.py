@@ -77,7 +77,7 @@ def rank_group(
     peers = Peers.of(members) if peers is None else peers
     provenance = provenance_of(background, settings)
     return [
-        ranking_of(standing, scores, settings, provenance)
+        _ranking_of(standing, scores, settings, provenance)
         for standing, scores in scored(members, peers, background, settings)
     ]
 
@@ -113,7 +113,7 @@ def provenance_of(background: Background, settings: GroupSettings) -> dict[str, 
     }
 
 
-def ranking_of(
+def _ranking_of(
     standing: Standing, scores: np.ndarray, settings: GroupSettings, provenance: dict[str, Any]
 ) -> Ranking:
     member = standing.member

@@ -108,21 +108,21 @@ def cluster(
         count = min(most, MOST_CLUSTERS_BY_DEFAULT, max(2, round(math.sqrt(len(members) / 2))))
     if not 2 <= count <= most:
         raise InputError(f"{len(members):,} members can make from 2 to {most} clusters")
-    labels = k_means(PeerIndex.of(members, background.statistics), count, seed)
+    labels = _k_means(PeerIndex.of(members, background.statistics), count, seed)
     parts = [
         [members[row] for row in np.flatnonzero(labels == label)] for label in np.unique(labels)
     ]
     everyone = Peers.of(members)
     clusters: list[Cluster] = []
     for number, part in enumerate(sorted(parts, key=len, reverse=True), 1):
-        name = name_of(part, everyone, background) or "Cluster"
+        name = _name_of(part, everyone, background) or "Cluster"
         if name in {"Cluster", *(earlier.name for earlier in clusters)}:
             name = f"{name} {number}"
         clusters.append(Cluster(name, [member.id for member in part]))
     return clusters
 
 
-def k_means(index: PeerIndex, count: int, seed: int) -> np.ndarray:
+def _k_means(index: PeerIndex, count: int, seed: int) -> np.ndarray:
     from scipy.sparse import csr_array
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
@@ -142,7 +142,7 @@ def k_means(index: PeerIndex, count: int, seed: int) -> np.ndarray:
         return KMeans(count, n_init=4, random_state=seed).fit_predict(points)
 
 
-def name_of(part: Sequence[Member], everyone: Peers, background: Background) -> str:
+def _name_of(part: Sequence[Member], everyone: Peers, background: Background) -> str:
     inside = Peers.of(part)
 
     def excess_share(keys: list[str], using: np.ndarray) -> np.ndarray:

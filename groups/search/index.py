@@ -88,7 +88,7 @@ class Encodes(Protocol):
 
 
 def encode_paper(paper: IndexedPaper, encoder: Encodes) -> bytes:
-    """Two vectors of bytes: for the public, and for members, whom a body may serve as abstract."""
+    """Two vectors of bytes: for the public, and for the team, whom a body may serve as abstract."""
     summary = join_text(paper.title, paper.abstract, "").strip()
     public = private = _quantise(encoder.encode(summary)) * bool(summary)
     if paper.body and not paper.abstract:

@@ -156,13 +156,13 @@ def reasons_for(
             if position not in shared:
                 terms = index.terms_of(position, fit)
                 found = (p for p, own in fit.query.phrases.items() if terms.issuperset(own))
-                shared[position] = most_telling(found, fit)
+                shared[position] = _most_telling(found, fit)
             papers.append(MatchedPaper(int(index.ids[position]), shared[position]))
-        phrases = most_telling((phrase for paper in papers for phrase in paper.phrases), fit)
+        phrases = _most_telling((phrase for paper in papers for phrase in paper.phrases), fit)
         yield Reasons(person, score, phrases, papers)
 
 
-def most_telling(phrases: Iterable[str], fit: QueryFit) -> list[str]:
+def _most_telling(phrases: Iterable[str], fit: QueryFit) -> list[str]:
     """No phrase stands beside one that holds it."""
     terms = {phrase: fit.query.phrases[phrase] for phrase in phrases}
     weights = {phrase: sum(fit.weights[term] for term in own) for phrase, own in terms.items()}

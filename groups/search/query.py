@@ -21,7 +21,7 @@ from extraction.text.tokens import Tokens, tokenise
 Terms = NDArray[np.uint32]
 
 
-def terms_by_token(tokens: Tokens) -> Iterator[tuple[int, str]]:
+def _terms_by_token(tokens: Tokens) -> Iterator[tuple[int, str]]:
     """A pair is two words with neither punctuation nor a stop word between them."""
     previous = ""
     flags = zip(tokens.is_stop.tolist(), tokens.joined.tolist(), strict=True)
@@ -37,7 +37,7 @@ def terms_by_token(tokens: Tokens) -> Iterator[tuple[int, str]]:
 
 def terms_in(text: str) -> list[str]:
     """Always by English keys: a typed phrase is too short to show its language."""
-    return [term for _, term in terms_by_token(tokenise(text))]
+    return [term for _, term in _terms_by_token(tokenise(text))]
 
 
 def hashed(terms: Iterable[str]) -> Terms:
@@ -66,7 +66,7 @@ class ExpertQuery:
         self.text, self.tokens = text, tokenise(text)
         if not len(self.tokens):
             raise InputError("There is no word to search for.")
-        self._occurrences = list(terms_by_token(self.tokens))
+        self._occurrences = list(_terms_by_token(self.tokens))
         counts = Counter(term for _, term in self._occurrences)
         self.places = {term: place for place, term in enumerate(counts)}
         self.terms = hashed(counts)

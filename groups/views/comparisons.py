@@ -28,6 +28,8 @@ from groups.refresh import pending_job
 
 MOST_COLUMNS = 4
 WITHOUT_A_GROUP = {"everyone": "Everyone else", "nearest": "Nearest peers"}
+T = TypeVar("T")
+MEMBERS_OFFERED = 15
 
 
 class Slot(NamedTuple):
@@ -35,7 +37,7 @@ class Slot(NamedTuple):
     chosen: str
 
 
-def usual_kind(scope: Scope) -> str:
+def _usual_kind(scope: Scope) -> str:
     """Documents, unless the collection's groups are all of people."""
     kinds = set(scope.collection.groups.values_list("kind", flat=True).order_by().distinct())
     return Kind.PERSON if kinds == {Kind.PERSON} else Kind.DOCUMENT
@@ -50,7 +52,7 @@ class ComparisonChoices:
 
     @classmethod
     def of(cls, request: HttpRequest) -> "ComparisonChoices":
-        kind = request.GET.get("kind") or usual_kind(Scope.of(request, Kind.DOCUMENT))
+        kind = request.GET.get("kind") or _usual_kind(Scope.of(request, Kind.DOCUMENT))
         scope = Scope.of(request, kind)
         member = scope.member(request.GET["member"]) if request.GET.get("member") else None
         groups = list(dict.fromkeys(filter(None, request.GET.getlist("group"))))
@@ -97,16 +99,12 @@ class ComparisonChoices:
         return list(map(Slot, labels, [*self.groups, *[""] * len(labels)]))
 
 
-T = TypeVar("T")
-MEMBERS_OFFERED = 15
-
-
-def choices_of(request: HttpRequest, pk: int) -> ComparisonChoices:
+def _choices_of(request: HttpRequest, pk: int) -> ComparisonChoices:
     fetch(request, Collection, pk, Role.PUBLIC)
     return ComparisonChoices.of(request)
 
 
-def attempt(request: HttpRequest, context: dict[str, Any], work: Callable[[], T]) -> T | None:
+def _attempt(request: HttpRequest, context: dict[str, Any], work: Callable[[], T]) -> T | None:
     """What goes wrong is said beside the form, where the reader can choose again."""
     try:
         return work()
@@ -119,7 +117,7 @@ def attempt(request: HttpRequest, context: dict[str, Any], work: Callable[[], T]
         return None
 
 
-def with_groups(
+def _with_groups(
     request: HttpRequest, choices: ComparisonChoices, groups: list[str]
 ) -> HttpResponse:
     """Defaults are spelt out, so that a shared address shows the same after groups have changed."""
@@ -129,7 +127,7 @@ def with_groups(
     return redirect(f"{request.path}?{query.urlencode()}")
 
 
-def member_choice(request: HttpRequest, choices: ComparisonChoices, tab: str) -> HttpResponse:
+def _member_choice(request: HttpRequest, choices: ComparisonChoices, tab: str) -> HttpResponse:
     members = members_matching(choices.scope, query_of(request))
     page = paged_matches(request, members, MEMBERS_OFFERED, MEMBERS_COUNTED)
     context = {"choices": choices, "page": page, "tab": tab, "kinds": Kind.choices}
@@ -137,21 +135,21 @@ def member_choice(request: HttpRequest, choices: ComparisonChoices, tab: str) ->
 
 
 def across_groups(request: HttpRequest, pk: int) -> HttpResponseBase:
-    choices = choices_of(request, pk)
+    choices = _choices_of(request, pk)
     if not choices.member:
-        return member_choice(request, choices, "across")
+        return _member_choice(request, choices, "across")
     if len(choices.groups) < 2 and "method" not in request.GET:
         groups = [*(g for g in choices.suggested() if g not in choices.groups), *choices.groups]
-        return with_groups(request, choices, [groups[0], groups[-1]])
+        return _with_groups(request, choices, [groups[0], groups[-1]])
     scope, settings = choices.scope, settings_from(choices.scope, request.GET)
     context = {"choices": choices, "tab": "across", "settings": settings}
-    comparison = attempt(request, context, lambda: compared(choices, settings))
+    comparison = _attempt(request, context, lambda: compared(choices, settings))
     if comparison and (wanted := request.GET.get("download")):
         if wanted == "svg":
             return svg_download(str(choices.member), comparison.chart)
         return rows_download(str(choices.member), comparison.csv_rows(), wanted)
     if comparison and (text := request.GET.get("why", "").strip()):
-        context |= answers_to(text, comparison, settings)
+        context |= _answers_to(text, comparison, settings)
     context |= {
         "comparison": comparison,
         "kept": [(k, v) for k, values in request.GET.lists() if k != "why" for v in values],
@@ -167,7 +165,7 @@ def compared(choices: ComparisonChoices, settings: GroupSettings) -> Comparison:
     return compare(choices.scope, choices.member, choices.peer_sets(), settings)
 
 
-def answers_to(text: str, comparison: Comparison, settings: GroupSettings) -> dict[str, Any]:
+def _answers_to(text: str, comparison: Comparison, settings: GroupSettings) -> dict[str, Any]:
     peer_sets, scope = comparison.peer_sets, comparison.peer_sets[0].scope
     try:
         answers = [why_not(scope, comparison.member.pk, each, text, settings) for each in peer_sets]
@@ -181,13 +179,13 @@ def answers_to(text: str, comparison: Comparison, settings: GroupSettings) -> di
 
 
 def within_group(request: HttpRequest, pk: int) -> HttpResponseBase:
-    choices = choices_of(request, pk)
+    choices = _choices_of(request, pk)
     if not choices.member:
-        return member_choice(request, choices, "within")
+        return _member_choice(request, choices, "within")
     if len(choices.groups) != 1:
-        return with_groups(request, choices, (choices.groups or choices.suggested())[-1:])
+        return _with_groups(request, choices, (choices.groups or choices.suggested())[-1:])
     context = {"choices": choices, "tab": "within", "slots": choices.slots("Group")}
-    fit = attempt(
+    fit = _attempt(
         request, context, lambda: fit_of(choices.scope, choices.member, *choices.peer_sets())
     )
     if fit and (wanted := request.GET.get("download")):
@@ -196,14 +194,14 @@ def within_group(request: HttpRequest, pk: int) -> HttpResponseBase:
 
 
 def between_groups(request: HttpRequest, pk: int) -> HttpResponseBase:
-    asked = choices_of(request, pk)
+    asked = _choices_of(request, pk)
     choices = ComparisonChoices(
         asked.scope, None, [name for name in asked.groups if name.isdecimal()][:2]
     )
     context = {"choices": choices, "tab": "between", "kinds": Kind.choices}
     context["slots"] = choices.slots("One group", "The other")
     if len(choices.groups) == 2:
-        context["gaps"] = gaps = attempt(
+        context["gaps"] = gaps = _attempt(
             request, context, lambda: gaps_between(*choices.peer_sets())
         )
         if gaps and (wanted := request.GET.get("download")):

@@ -34,6 +34,7 @@ from groups.rankings import is_usable, rankings_among, settings_from, usable_met
 from groups.refresh import GROUPS_JOB, pending_job
 
 MEMBERS_A_PAGE = 20
+FOUND_AT_ONCE = 10
 
 
 class HeatMapRow(NamedTuple):
@@ -58,11 +59,11 @@ def group_list(request: HttpRequest, pk: int) -> HttpResponse:
         group.size = size["shown"]
         # Stored themes draw on every member, even one who has opted out.
         group.shown_themes = [] if public and size["shown"] < size["all"] else group.themes[:6]
-    jobs = [] if public else jobs_shown(collection.jobs.filter(link=request.path))
+    jobs = [] if public else _jobs_shown(collection.jobs.filter(link=request.path))
     return render_page(request, "groups/groups.html", {"page": page, "jobs": jobs})
 
 
-def jobs_shown(jobs: JobQuerySet) -> list[Job]:
+def _jobs_shown(jobs: JobQuerySet) -> list[Job]:
     """Those at work, or else a clustering that has just ended without making its groups."""
     if active := list(jobs.active()[:3]):
         return active
@@ -73,7 +74,7 @@ def group_page(request: HttpRequest, pk: int) -> HttpResponseBase:
     scope = Scope.of(request, fetch(request, Group, pk, Role.PUBLIC).kind)
     group, settings = scope.group(pk), settings_from(scope, request.GET)
     if wanted := request.GET.get("download"):
-        return download(wanted, group_peers(scope, group), settings)
+        return _download(wanted, group_peers(scope, group), settings)
     page = paged(request, members_matching(scope, query_of(request), group), MEMBERS_A_PAGE)
     context = {
         "group": group,
@@ -81,17 +82,17 @@ def group_page(request: HttpRequest, pk: int) -> HttpResponseBase:
         "page": page,
         "settings": settings,
         "methods": usable_methods(scope),
-        "job": None if scope.public else own_job(group),
+        "job": None if scope.public else _own_job(group),
     }
     try:
-        context |= results(group_peers(scope, group), list(page), settings)
+        context |= _results(group_peers(scope, group), list(page), settings)
     except NotReady:
         context["rows"] = [HeatMapRow(member, None, []) for member in page]
         context["job"] = context["job"] or pending_job(scope)
     return render_page(request, "groups/group.html", context)
 
 
-def own_job(group: Group) -> Job | None:
+def _own_job(group: Group) -> Job | None:
     """The one at work, or else its last, if that left work undone that nothing has done since."""
     own = Q(link=group.get_absolute_url())
     last = group.collection.jobs.filter(own | Q(key=GROUPS_JOB)).first()
@@ -99,7 +100,7 @@ def own_job(group: Group) -> Job | None:
     return group.collection.jobs.active().filter(own).first() or undone
 
 
-def results(peers: PeerSet, members: Sequence[Any], settings: GroupSettings) -> dict[str, Any]:
+def _results(peers: PeerSet, members: Sequence[Any], settings: GroupSettings) -> dict[str, Any]:
     ids, themes = [member.pk for member in members], uniting(peers)
     rankings, cells = rankings_among(peers, ids, settings), heat_rows(peers.scope, ids, themes)
     return {
@@ -114,7 +115,7 @@ def results(peers: PeerSet, members: Sequence[Any], settings: GroupSettings) -> 
     }
 
 
-def download(wanted: str, peers: PeerSet, settings: GroupSettings) -> HttpResponseBase:
+def _download(wanted: str, peers: PeerSet, settings: GroupSettings) -> HttpResponseBase:
     scope = peers.scope
     if not scope.knowledge.is_ready:
         raise NotReady
@@ -129,9 +130,6 @@ def download(wanted: str, peers: PeerSet, settings: GroupSettings) -> HttpRespon
     raise InputError("A group's downloads are “phrases” and “heat”.")
 
 
-FOUND_AT_ONCE = 10
-
-
 def group_new(request: HttpRequest, pk: int) -> HttpResponse:
     fetch(request, Collection, pk, Role.CURATOR)
     scope = Scope.of(request, request.GET.get("kind", Kind.DOCUMENT))
@@ -139,7 +137,7 @@ def group_new(request: HttpRequest, pk: int) -> HttpResponse:
     if way not in WAYS:
         raise InputError(f"The ways to make a group are {', '.join(WAYS)}.")
     if "drop_added" in request.POST:
-        return remove_added(request, scope)
+        return _remove_added(request, scope)
     member = scope.member(request.GET["member"]) if "member" in request.GET else None
     options = {"scope": scope, "initial": {"member": member and member.pk}}
     form = posted(WAYS[way], request, asker=request, **options)
@@ -158,7 +156,7 @@ def group_new(request: HttpRequest, pk: int) -> HttpResponse:
     return render_page(request, "groups/new.html", context)
 
 
-def remove_added(request: HttpRequest, scope: Scope) -> HttpResponse:
+def _remove_added(request: HttpRequest, scope: Scope) -> HttpResponse:
     """The answer to the question that a table asks about members that were added by hand."""
     rows = added_by_hand(scope.groups().filter(origin=Origin.TABLE))
     for ids in in_batches(map(as_id, request.POST["drop_added"].split()), ROWS_A_WRITE):
@@ -175,7 +173,7 @@ def group_members(request: HttpRequest, pk: int) -> HttpResponse:
         with refusals_on(naming, "name"):
             rename_group(group, naming.cleaned_data["name"])
     if request.method == "POST" and not naming.errors:
-        change(request, scope, group)
+        _change(request, scope, group)
         if "HX-Request" not in request.headers:
             return redirect(request.get_full_path())
     others = members_matching(scope, query).exclude(memberships__group=group)
@@ -185,21 +183,21 @@ def group_members(request: HttpRequest, pk: int) -> HttpResponse:
         "size": scope.members(group).count(),
         "page": paged(request, members_matching(scope, query, group)),
         "found": others[:FOUND_AT_ONCE],
-        "found_count": all_matching(scope, query).exclude(memberships__group=group).count(),
+        "found_count": _all_matching(scope, query).exclude(memberships__group=group).count(),
     }
     return render_page(request, "groups/members.html", context)
 
 
-def all_matching(scope: Scope, query: str) -> QuerySet[Any]:
+def _all_matching(scope: Scope, query: str) -> QuerySet[Any]:
     """Those that one press adds unseen, so "art" must not bring in "artificial"."""
     return members_matching(scope, query, typing=False) if query else scope.members().none()
 
 
-def change(request: HttpRequest, scope: Scope, group: Group) -> None:
+def _change(request: HttpRequest, scope: Scope, group: Group) -> None:
     if "add" in request.POST:
         add_members(group, map(as_id, request.POST.getlist("add")))
     if "add_found" in request.POST:
-        add_members(group, all_matching(scope, query_of(request)).values_list("pk", flat=True))
+        add_members(group, _all_matching(scope, query_of(request)).values_list("pk", flat=True))
     if "drop" in request.POST:
         remove_members(group, map(as_id, request.POST.getlist("drop")))
 

@@ -30,7 +30,7 @@ def inputs_of(collection: Collection) -> Hierarchy:
     return stored or Hierarchy(collection=collection)
 
 
-def main_language(collection: Collection) -> str:
+def _main_language(collection: Collection) -> str:
     languages = collection.documents.exclude(analysis=None).values_list("analysis__language")
     commonest = languages.annotate(documents=Count("pk")).order_by("-documents").first()
     return commonest[0] if commonest else "en"
@@ -41,7 +41,7 @@ def retrain(
 ) -> None:
     if upload := values["topics"]:
         [source] = as_sources([upload], request)
-        inputs.topics = asdict(read_hierarchy(source, main_language(inputs.collection)))
+        inputs.topics = asdict(read_hierarchy(source, _main_language(inputs.collection)))
         inputs.topics_name = upload.name
     elif values.get("drop_topics"):
         inputs.topics, inputs.topics_name = None, ""
@@ -54,7 +54,7 @@ def retrain(
         start_training(inputs.collection, user)
 
 
-def charts_of(report: HierarchyReport) -> dict[str, str]:
+def _charts_of(report: HierarchyReport) -> dict[str, str]:
     def curve(measure: str) -> list[Series]:
         return [
             Series(name, [(epoch.number, getattr(epoch, field)) for epoch in report.curve])
@@ -72,22 +72,22 @@ def charts_of(report: HierarchyReport) -> dict[str, str]:
     }
 
 
-def download(wanted: str, report: HierarchyReport | None) -> HttpResponseBase:
+def _download(wanted: str, report: HierarchyReport | None) -> HttpResponseBase:
     if report and wanted == "pairs":
         return csv_download("hierarchy pairs", [Pair._fields, *report.pairs])
-    if report and (chart := charts_of(report).get(wanted)):
+    if report and (chart := _charts_of(report).get(wanted)):
         return svg_download(f"hierarchy {wanted}", chart)
     raise InputError("There is nothing of that name to download.")
 
 
-def report_context(request: HttpRequest, report: HierarchyReport) -> dict[str, Any]:
+def _report_context(request: HttpRequest, report: HierarchyReport) -> dict[str, Any]:
     query = query_of(request).casefold()
     pairs = [pair for pair in report.pairs if query in f"{pair.parent}\n{pair.child}".casefold()]
     return {
         "report": report,
         "held_out": sum(pair.held_out for pair in report.pairs),
         "page": paged(request, sorted(pairs, key=lambda pair: not pair.is_child)),
-        "charts": charts_of(report),
+        "charts": _charts_of(report),
     }
 
 
@@ -96,7 +96,7 @@ def hierarchy_page(request: HttpRequest, pk: int) -> HttpResponseBase:
     model = Knowledge(collection).hierarchy
     report = model.report if model else None
     if wanted := request.GET.get("download"):
-        return download(wanted, report)
+        return _download(wanted, report)
     inputs = inputs_of(collection)
     form = posted(HierarchyForm, request, inputs=inputs)
     if form.is_valid():
@@ -104,5 +104,5 @@ def hierarchy_page(request: HttpRequest, pk: int) -> HttpResponseBase:
             retrain(inputs, form.cleaned_data, signed_in(request), request)
             return redirect("hierarchy", pk)
     context = {"inputs": inputs, "form": form, "model": model, "fewest": FEWEST_DOCUMENTS}
-    context |= report_context(request, report) if report else {}
+    context |= _report_context(request, report) if report else {}
     return render_page(request, "groups/hierarchy.html", context)

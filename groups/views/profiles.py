@@ -28,7 +28,7 @@ from groups.profiles import (
     busiest_first,
     coauthors,
     directory_rows,
-    papers_of,
+    paper_counts,
     people_matching,
     similar_people,
     with_rankings,
@@ -37,6 +37,8 @@ from groups.rankings import settings_from, usable_methods
 from groups.refresh import pending_job
 
 SHOWN_PHRASES = 6
+PAPERS_A_PAGE = 15
+PEERS_OFFERED = 12
 
 
 def directory(request: HttpRequest, pk: int) -> HttpResponseBase:
@@ -53,7 +55,10 @@ def directory(request: HttpRequest, pk: int) -> HttpResponseBase:
             f"{collection} people", directory_rows(scope, list(people), group), wanted
         )
     page = paged(request, people if valid else people.none())
-    papers, ranked = papers_of(list(page)), with_rankings(scope, list(page), group, SHOWN_PHRASES)
+    papers, ranked = (
+        paper_counts(list(page)),
+        with_rankings(scope, list(page), group, SHOWN_PHRASES),
+    )
     context = {
         "page": page,
         "rows": [(person, papers.get(person.pk, 0), ranking) for person, ranking in ranked],
@@ -63,10 +68,6 @@ def directory(request: HttpRequest, pk: int) -> HttpResponseBase:
         "job": pending_job(scope),
     }
     return render_page(request, "groups/profiles/directory.html", context)
-
-
-PAPERS_A_PAGE = 15
-PEERS_OFFERED = 12
 
 
 def visible_person(request: HttpRequest, pk: int) -> tuple[Person, Scope]:
@@ -83,7 +84,7 @@ def correctable_person(request: HttpRequest, pk: int) -> Person:
     return person
 
 
-def phrases_context(request: HttpRequest, person: Person, scope: Scope) -> dict[str, Any]:
+def _phrases_context(request: HttpRequest, person: Person, scope: Scope) -> dict[str, Any]:
     settings = settings_from(scope, request.GET)
     context: dict[str, Any] = {"person": person, "settings": settings}
     context["methods"] = usable_methods(scope)
@@ -100,7 +101,7 @@ def phrases_context(request: HttpRequest, person: Person, scope: Scope) -> dict[
     return context
 
 
-def download(wanted: str, context: dict[str, Any]) -> HttpResponseBase:
+def _download(wanted: str, context: dict[str, Any]) -> HttpResponseBase:
     if not (profile := context.get("profile")):
         raise InputError(context["problem"])
     if wanted != "svg":
@@ -114,9 +115,9 @@ def profile(request: HttpRequest, pk: int) -> HttpResponseBase:
     person, scope = visible_person(request, pk)
     if person.merged_into_id:
         return redirect(person)
-    context = phrases_context(request, person, scope)
+    context = _phrases_context(request, person, scope)
     if wanted := request.GET.get("download"):
-        return download(wanted, context)
+        return _download(wanted, context)
     papers = person.authorships.all() if "may_correct" in context else person.authorships.owned()
     listed = papers.values("document", "document__label", "document__year", "disowned")
     context |= {
@@ -157,7 +158,7 @@ def correct_phrase(request: HttpRequest, pk: int) -> HttpResponse:
     correct(person, sent.get("action", ""), sent.get("phrase", ""), user, sent.get("wording", ""))
     if "HX-Request" not in request.headers:
         return redirect(person)
-    context = phrases_context(request, person, Scope.of(request, Kind.PERSON))
+    context = _phrases_context(request, person, Scope.of(request, Kind.PERSON))
     return render(request, "groups/profiles/phrases.html", context)
 
 

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from corpus.readers.record import Record
 from extraction.text.keys import phrase_key
 from groups.methods.base import Background
-from groups.peers import counts as peers_module
-from groups.peers import tally
+from groups.peers import counts, tally
 from groups.peers.counts import CollectionStatistics, Peers
 from groups.peers.member import Member
 from groups.peers.summary import Summary
@@ -62,7 +61,7 @@ def test_tallies_add_up_however_often_they_are_merged(lists):
 
 
 def test_the_order_of_peers_does_not_matter_even_when_their_pool_is_a_sample(monkeypatch):
-    monkeypatch.setattr(peers_module, "LARGEST_POOL", 10)
+    monkeypatch.setattr(counts, "LARGEST_POOL", 10)
     peers = Peers.of(courses_in("marketing", "public health"))
     assert peers.to_bytes() == Peers.of(courses_in("public health", "marketing")).to_bytes()
     assert len(peers.pool) == 10

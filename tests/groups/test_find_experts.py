@@ -10,7 +10,7 @@ from corpus.jobs.working import work_until_idle
 from corpus.models import Job
 from corpus.people.decisions import disown, merge, opt_out, set_staff, tell_apart, undo
 from corpus.people.refresh import on_documents_changed
-from groups import experts as allowance
+from groups import experts
 from groups.experts import find_experts
 from groups.members import Scope
 from groups.models import Correction, PaperVector, StoredEncoder
@@ -181,8 +181,8 @@ def test_anonymous_searches_are_limited_and_start_no_job(
     collection, papers, client, viewer, client_of, monkeypatch
 ):
     monkeypatch.setenv("KPSITE_ENCODER", "a/model")
-    monkeypatch.setattr(allowance, "SEARCHES_A_MINUTE", 2)
-    monkeypatch.setattr(allowance, "this_minute", lambda: 1)
+    monkeypatch.setattr(experts, "SEARCHES_A_MINUTE", 2)
+    monkeypatch.setattr(experts, "this_minute", lambda: 1)
     Job.objects.all().delete()
     statuses = [client.get(url_of(collection), {"q": "tidal"}).status_code for _ in range(3)]
     assert statuses == [200, 200, 429]

@@ -1,22 +1,30 @@
 """The paper's methods, against their equations worked out pair by pair."""
 
+import weakref
+
 import numpy as np
 import pytest
 
 from common.errors import InputError
 from extraction.ranker.analysis import analyse
 from extraction.vectors.word_vectors import WordVectors
-from groups.hierarchy import model as space_module
 from groups.hierarchy.dbn import area_under_curve, train_dbn
-from groups.hierarchy.model import BeliefNetwork, Examples, HierarchyModel, PhraseSpace
+from groups.hierarchy.model import (
+    SAMPLED_CHILDREN,
+    BeliefNetwork,
+    Examples,
+    HierarchyModel,
+    PhraseSpace,
+)
 from groups.hierarchy.taxonomy import Taxonomy
 from groups.hierarchy.training import Sample, train_hierarchy
-from groups.methods.base import Background
+from groups.methods.base import Background, space_of
 from groups.methods.hscore import hscores
 from groups.methods.table import GroupSettings
 from groups.peers.counts import Peers
+from groups.peers.member import Member
 from groups.phrases.ranking import rank_group
-from tests.groups.catalogue import COURSES, background, courses_in, keys
+from tests.groups.catalogue import COURSES, background, courses, courses_in, keys
 
 
 @pytest.fixture(scope="module")
@@ -91,7 +99,7 @@ def test_unknown_words_are_skipped_and_a_wholly_unknown_phrase_is_left_out():
 
 
 def test_a_large_groups_child_counts_are_estimated_from_a_seeded_sample():
-    size = 10 * space_module.SAMPLED_CHILDREN
+    size = 10 * SAMPLED_CHILDREN
     words = {f"w{n}": (1, n / size) for n in range(size)}
     counts = [
         PhraseSpace(dict.fromkeys(words, 1), by_height(words), seed).children(["w1500"])[0]
@@ -160,3 +168,25 @@ def test_too_little_to_learn_from_is_said(records, taxonomy, message):
 def test_a_method_says_which_model_it_lacks():
     with pytest.raises(InputError, match="hScore needs the collection's network"):
         ranked(None, method="hscore")
+
+
+def test_equal_peers_share_a_phrase_space_until_the_model_or_the_seed_changes(model):
+    trained = Background(background().statistics, model)
+    first, again = (Peers.of(courses().values()) for _ in range(2))
+    space = space_of(first, trained, 0)
+    assert space_of(again, trained, 0) is space
+    assert space_of(Peers.of(list(courses().values())[:2]), trained, 0) is not space
+    retrained = Background(trained.statistics, HierarchyModel(model.vectors))
+    assert space_of(first, retrained, 0).model is retrained.hierarchy
+    assert space_of(first, retrained, 0) is not space_of(first, retrained, 1)
+
+
+def test_a_background_keeps_centralities_but_not_their_members():
+    known, course = Background(background().statistics), next(iter(courses().values()))
+    member = Member(course.id, course.documents)
+    [centrality] = known.centralities([member])
+    assert known.centralities([course, member])[1] is centrality
+    assert not centrality.flags.writeable
+    alive = weakref.ref(member)
+    del member
+    assert alive() is None
