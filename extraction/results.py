@@ -18,6 +18,7 @@ from corpus.readers.record import Record
 from extraction.methods import DEFAULT_METHOD, Keyphrase
 from extraction.models import Phrase, PhraseUse, Result, Run, StoredAnalysis
 from extraction.ranker.analysis import ANALYSIS_VERSION, Analysis, analyse, analyse_document
+from extraction.ranker.scores import ScoredDocument
 from extraction.recipes import (
     Extractor,
     batch_size_for,
@@ -28,7 +29,7 @@ from extraction.recipes import (
     stop_phrases_of,
     unchanged,
 )
-from extraction.text.document import ParsedDocument as Text
+from extraction.text.document import ParsedDocument
 
 
 def analysis_recipe(collection: Collection) -> str:
@@ -159,7 +160,9 @@ def stored_form(keyphrase: Keyphrase) -> dict[str, Any]:
     return fields
 
 
-def result_for(run: Run, extractor: Extractor, document: Document, text: Record | Text) -> Result:
+def result_for(
+    run: Run, extractor: Extractor, document: Document, text: Record | ParsedDocument
+) -> Result:
     found = extractor.extract(text)
     provenance = asdict(found.provenance)
     provenance["settings"]["stop_phrases"] = len(provenance["settings"]["stop_phrases"])
@@ -199,7 +202,7 @@ def rank_documents(job: Job, items: Sequence[Sequence[int]]) -> None:
     wanted, recipe = to_analyse(run, documents), analysis_recipe(run.collection)
     results, analyses = [], []
     for document in documents:
-        text = Text(document.as_record(), settings.language, settings.stop_phrases)
+        text = ScoredDocument(document.as_record(), settings.language, settings.stop_phrases)
         results.append(result_for(run, extractor, document, text))
         if document.pk in wanted:
             analyses.append(analysis_row(document, analyse_document(text), recipe))

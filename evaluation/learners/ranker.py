@@ -34,7 +34,7 @@ from extraction.ranker.adaptation import (
     marks_of,
 )
 from extraction.ranker.labels import gold_flags
-from extraction.ranker.scores import chances_of
+from extraction.ranker.scores import ScoredDocument, chances_of
 from extraction.text.document import ParsedDocument
 from extraction.text.keys import Hashes, hash_keys, phrase_key
 
@@ -179,7 +179,7 @@ def learn_ranker(
     """`current` is the method to beat. There is a model only if it was beaten."""
 
     def document_of(record: Record) -> ParsedDocument:
-        return ParsedDocument(record, settings.language, settings.stop_phrases)
+        return ScoredDocument(record, settings.language, settings.stop_phrases)
 
     def best(document: ParsedDocument, chances: NDArray) -> list[str]:
         listed = list_keyphrases(document, chances, replace(settings, top=max(CUTOFFS)))

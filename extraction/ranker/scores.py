@@ -1,10 +1,9 @@
 """A score for every candidate of a document, from small feed-forward networks run with numpy."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Self
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -78,7 +77,7 @@ def chances_of(logits: NDArray) -> NDArray:
 
 @dataclass(frozen=True)
 class Scored:
-    """In the order of `Document.candidates`."""
+    """In the order of `ParsedDocument.candidates`."""
 
     features: Matrix
     logits: Matrix
@@ -122,11 +121,15 @@ def shipped_model() -> Model:
     return Model(Statistics.load(STATISTICS_FILE), Network.load(NETWORK_FILE))
 
 
-_scored: WeakKeyDictionary[ParsedDocument, Scored] = WeakKeyDictionary()
+class ScoredDocument(ParsedDocument):
+    """One that keeps its scores, for a caller that wants both its list and its analysis."""
+
+    @cached_property
+    def scored(self) -> Scored:
+        return shipped_model().score(self)
 
 
 def score(document: ParsedDocument) -> Scored:
-    """Remembered while the document lives, so that its list and its analysis share the work."""
-    if document not in _scored:
-        _scored[document] = shipped_model().score(document)
-    return _scored[document]
+    if isinstance(document, ScoredDocument):
+        return document.scored
+    return shipped_model().score(document)

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 from django.urls import reverse
 from django.utils import timezone
@@ -9,6 +11,7 @@ from corpus.models import State
 from corpus.readers.record import Record
 from extraction.arrays import pack
 from extraction.models import Phrase, PhraseUse, Result, StoredAnalysis
+from extraction.ranker.scores import Model
 from extraction.refresh import catch_up, refresh
 from tests.factories import make_document, run_jobs
 
@@ -102,6 +105,13 @@ def test_a_typed_text_does_not_wait_for_a_running_import_but_imported_ones_do(co
     run_jobs()
     assert keys_of(typed)[0] == "seed bank"
     assert not imported.results.exists()
+
+
+def test_the_ranker_scores_a_document_once_for_its_list_and_its_analysis(collection):
+    make_document(collection)
+    with patch.object(Model, "score", autospec=True, side_effect=Model.score) as score:
+        run_jobs()
+    assert StoredAnalysis.objects.count() == score.call_count == 1
 
 
 def test_the_ranker_s_run_leaves_the_analysis_that_a_pass_of_its_own_would(collection, monkeypatch):

@@ -4,9 +4,8 @@ import pytest
 from corpus.readers.record import Record
 from extraction.methods import METHODS
 from extraction.ranker.analysis import Analysis, StaleAnalysis, analyse, analyse_document
-from extraction.ranker.scores import score
+from extraction.ranker.scores import ScoredDocument, score
 from extraction.ranker.shipped import FEATURES
-from extraction.text.document import ParsedDocument
 from extraction.text.keys import phrase_key
 
 RECORD = Record(
@@ -49,7 +48,7 @@ def test_an_analysis_by_another_version_is_refused():
 
 
 def test_one_document_serves_the_list_and_the_analysis():
-    document, extract = ParsedDocument(RECORD), METHODS["ranker"].extractor()
+    document, extract = ScoredDocument(RECORD), METHODS["ranker"].extractor()
     scored = score(document)
     assert extract(document) == extract(RECORD)
     assert analyse_document(document).to_bytes() == analyse(RECORD).to_bytes()
