@@ -13,9 +13,10 @@ from extraction.arrays import range_sums
 from extraction.ranker.features import as_matrix, describe
 from extraction.ranker.features.layout import Layout
 from extraction.ranker.knowledge import Count, CountTable, Statistics, shorten
-from extraction.ranker.labels import gold_flags, gold_stems, porter_stems
+from extraction.ranker.labels import gold_flags, gold_stems
 from extraction.text.document import ParsedDocument
 from extraction.text.keys import Hashes, hash_keys
+from extraction.text.stemmers import porter_stems
 from extraction.text.tokens import Flags, tokenise
 
 RAREST = 3

@@ -1,45 +1,24 @@
-"""Which guesses are right. Each gold phrase is credited once, by any of its variants.
+"""Which guesses are right. Each gold phrase is credited once, by any of its variants."""
 
-The literature takes a loose view of a phrase: the Porter stems of its letters and digits.
-"""
-
-import re
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal, Self
 
 from corpus.readers.record import Record
 from extraction.text.keys import phrase_key
 from extraction.text.languages import stop_words
-from extraction.text.stemmers import snowball
-
-_WORD = re.compile(r"[^\W_]+")
-stem = lru_cache(maxsize=2**16)(snowball("porter"))
-
-
-def fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower()
-
-
-def words_of(folded: str) -> list[str]:
-    """A lone "s" is what an apostrophe leaves of a possessive."""
-    return [word for word in _WORD.findall(folded) if word != "s"]
-
-
-@lru_cache(maxsize=2**14)
-def stems_of(phrase: str) -> str:
-    return " ".join(map(stem, words_of(fold(phrase))))
+from extraction.text.stemmers import fold_loosely, loose_words, porter_stem, porter_stems
 
 
 def word_set(phrases: Iterable[str]) -> set[str]:
     """As in the RVA paper, "high-dimensional" is the one word "highdimensional"."""
-    return set(" ".join([stems_of(phrase.replace("-", "")) for phrase in phrases]).split())
+    return set(" ".join([porter_stems(phrase.replace("-", "")) for phrase in phrases]).split())
 
 
 def content_stems(phrase: str, language: str) -> set[str]:
-    return {stem(word) for word in words_of(fold(phrase)) if word not in stop_words(language)}
+    words = loose_words(fold_loosely(phrase))
+    return {porter_stem(word) for word in words if word not in stop_words(language)}
 
 
 @dataclass(frozen=True)
@@ -51,10 +30,10 @@ class Matching:
 
 
 MATCHINGS = {
-    "stems": Matching("the same Porter stems", lambda phrase, language: stems_of(phrase)),
+    "stems": Matching("the same Porter stems", lambda phrase, language: porter_stems(phrase)),
     "key": Matching("the same words but for case and plural", phrase_key, by_stems=False),
     "partial": Matching(
-        "any word in common", lambda phrase, language: stems_of(phrase), partial=True
+        "any word in common", lambda phrase, language: porter_stems(phrase), partial=True
     ),
 }
 DEFAULT_MATCHING = "stems"
@@ -141,15 +120,15 @@ class AnswerKey:
 def _targets(gold: GoldPhrases, rule: Matching) -> Iterable[Target]:
     for variants in gold.phrases:
         keys = frozenset(rule.key(variant, gold.language) for variant in variants)
-        yield Target(variants[0], keys - {""}, frozenset(map(stems_of, variants)))
+        yield Target(variants[0], keys - {""}, frozenset(map(porter_stems, variants)))
 
 
 def _official_targets(gold: GoldPhrases) -> Iterable[Target]:
-    spellings = {stems_of(variants[0]): variants[0] for variants in gold.phrases}
+    spellings = {porter_stems(variants[0]): variants[0] for variants in gold.phrases}
     for forms in filter(None, gold.stems):
         # SemEval's stemmer saw a hyphenated compound as one word, and left its parts unstemmed.
-        keys = {" ".join(words_of(fold(form))) for form in forms}
-        keys |= {stems_of(form) for form in forms if "-" in form}
+        keys = {" ".join(loose_words(fold_loosely(form))) for form in forms}
+        keys |= {porter_stems(form) for form in forms if "-" in form}
         phrase = next((spellings[key] for key in sorted(keys) if key in spellings), forms[0])
         yield Target(phrase, frozenset(keys - {""}), frozenset(keys))
 

@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import Self
 
 from corpus.readers.record import Record
-from evaluation.metrics.matching import AnswerKey, fold, stem, words_of
+from evaluation.metrics.matching import AnswerKey
 from extraction.text.languages import stop_words
+from extraction.text.stemmers import fold_loosely, loose_words, porter_stem
 
 # A word, with the spaces and punctuation beside it, is taken to be no longer than this.
 WORD_REACH = 40
@@ -17,7 +18,7 @@ _BROKEN_WORD = re.compile(r"-[ \t]*\n[ \t]*")
 
 class StemmedText:
     def __init__(self, text: str) -> None:
-        self.folded = fold(text)
+        self.folded = fold_loosely(text)
 
     @cached_property
     def _unbroken(self) -> str:
@@ -51,11 +52,11 @@ def _holds(text: str, stems: str) -> bool:
         start, end = max(0, at - reach), at + len(anchor) + reach
         window = text[start:end]
         if all(opening in window for opening in openings):
-            words = words_of(window)
+            words = loose_words(window)
             # The window may have cut a word at either end.
             first = start > 0 and text[start - 1 : start + 1].isalnum()
             last = end < len(text) and text[end - 1 : end + 1].isalnum()
-            if f" {stems} " in f" {' '.join(map(stem, words[first : len(words) - last]))} ":
+            if f" {stems} " in f" {' '.join(map(porter_stem, words[first : len(words) - last]))} ":
                 return True
     return False
 
@@ -75,7 +76,7 @@ class Figures:
         in_summary = present_in(summary, answer)
         rest = answer.only([not found for found in in_summary])
         in_body = iter(present_in("\n".join(record.body for record in records), rest))
-        words = [fold(target.phrase).split() for target in answer.targets]
+        words = [fold_loosely(target.phrase).split() for target in answer.targets]
         return cls(
             in_summary,
             [found or next(in_body) for found in in_summary],

@@ -3,31 +3,17 @@
 Matching is by Porter stems, because some corpora publish their gold only as stems or lemmas.
 """
 
-import re
-import unicodedata
-from functools import lru_cache
-
 import numpy as np
 
 from corpus.readers.record import Record
 from extraction.text.document import ParsedDocument
-from extraction.text.keys import REMEMBERED_WORDS
-from extraction.text.stemmers import snowball
+from extraction.text.stemmers import fold_loosely, loose_words, porter_stems
 from extraction.text.tokens import Flags
 
 
-def _words(phrase: str) -> list[str]:
-    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", phrase).lower())
-    return [word for word in words if word != "s"]
-
-
-@lru_cache(maxsize=REMEMBERED_WORDS)
-def porter_stems(phrase: str) -> str:
-    return " ".join(map(snowball("porter"), _words(phrase)))
-
-
 def gold_stems(record: Record) -> set[str]:
-    published = {" ".join(_words(form)) for forms in record.gold_stems for form in forms}
+    forms = (form for each in record.gold_stems for form in each)
+    published = {" ".join(loose_words(fold_loosely(form))) for form in forms}
     return published.union(map(porter_stems, record.keyphrases))
 
 

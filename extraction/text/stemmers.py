@@ -2,12 +2,15 @@
 
 Snowball's stemmers for English and the Romance languages also strip derivation, which makes one
 word of "university" and "universe". Those languages get rules for number (and gender) alone.
+
+The literature takes a looser view of a phrase, by which gold is matched: `porter_stems`.
 """
 
 import re
 import threading
+import unicodedata
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 import Stemmer
 
@@ -63,7 +66,7 @@ _SINGULAR_IN_S = re.compile(r"(?:ss|[aeiouy].*us|sis|xis|itis)$")
 
 
 def singular(word: str) -> str:
-    """`word` is in lower case."""
+    """Of an English word in lower case. Unlike a stemmer, it removes nothing but the plural."""
     if word in _IRREGULAR:
         return _IRREGULAR[word]
     if not word.endswith("s") or len(word) < 4 or word in _UNCHANGED:
@@ -139,3 +142,21 @@ def root(key: str, language: str) -> str:
 def stemmer(language: str) -> Stem:
     """Takes a folded word. The words of an unsupported language are left as they are."""
     return _STEMMERS.get(language, str)
+
+
+_LETTERS_AND_DIGITS = re.compile(r"[^\W_]+")
+porter_stem = lru_cache(maxsize=2**16)(snowball("porter"))
+
+
+def fold_loosely(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).lower()
+
+
+def loose_words(folded: str) -> list[str]:
+    """A lone "s" is what an apostrophe leaves of a possessive."""
+    return [word for word in _LETTERS_AND_DIGITS.findall(folded) if word != "s"]
+
+
+@lru_cache(maxsize=2**16)
+def porter_stems(phrase: str) -> str:
+    return " ".join(map(porter_stem, loose_words(fold_loosely(phrase))))

@@ -20,9 +20,9 @@ from common.zips import ZippedFile, distinct_namer, zipped
 from corpus.access import access_of, signed_in
 from corpus.models import Collection
 from corpus.readers.record import Record
-from evaluation.metrics.matching import stems_of
 from extraction.text.document import ParsedDocument
 from extraction.text.matching import Matcher
+from extraction.text.stemmers import porter_stems
 from extraction.text.words import Gap
 from groups.models import Kind
 
@@ -82,7 +82,7 @@ def stems_of_variants(item: GoldItem) -> list[list[str]]:
     """A file of documents can accept variants only as stemmed answers."""
     if item.peers or not any(variants[1:] for variants in item.keyphrases):
         return []
-    return [list(dict.fromkeys(map(stems_of, variants))) for variants in item.keyphrases]
+    return [list(dict.fromkeys(map(porter_stems, variants))) for variants in item.keyphrases]
 
 
 def as_objects(collection: Collection, sets: Sets) -> Iterator[dict[str, Any]]:

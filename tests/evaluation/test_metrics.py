@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus.readers.record import Record
-from evaluation.metrics.matching import AnswerKey, GoldPhrases, Mark, mark, stems_of
+from evaluation.metrics.matching import AnswerKey, GoldPhrases, Mark, mark
 from evaluation.metrics.positions import expected_random_f1, f1_of_part
 from evaluation.metrics.presence import Figures, StemmedText
 from evaluation.metrics.semantic import similarities
@@ -20,6 +20,7 @@ from evaluation.metrics.table import (
     measure,
 )
 from extraction.text.languages import english_tags
+from extraction.text.stemmers import porter_stems
 from extraction.vectors.word_vectors import WordVectors
 
 GOLD = ["tidal turbine", "rotor bearings", "salt water", "island grid"]
@@ -113,19 +114,19 @@ def test_scores_lie_between_zero_and_one_and_the_gold_itself_is_perfect(guesses,
 
 @given(st.lists(st.tuples(WORDS, st.sampled_from([" ", "\n", ", ", "-"])), max_size=90), PHRASES)
 def test_presence_is_what_stemming_the_whole_text_would_say(parts, phrase):
-    text, stems = "".join(word + gap for word, gap in parts), stems_of(phrase)
+    text, stems = "".join(word + gap for word, gap in parts), porter_stems(phrase)
     if stems:
-        assert StemmedText(text).holds(stems) == (f" {stems} " in f" {stems_of(text)} ")
+        assert StemmedText(text).holds(stems) == (f" {stems} " in f" {porter_stems(text)} ")
 
 
 def test_every_word_is_found_by_its_stem():
-    words = [word for word in sorted(english_tags())[::7] if stems_of(word)]
-    assert [word for word in words if not StemmedText(word).holds(stems_of(word))] == []
+    words = [word for word in sorted(english_tags())[::7] if porter_stems(word)]
+    assert [word for word in words if not StemmedText(word).holds(porter_stems(word))] == []
 
 
 def test_presence_sees_through_line_ends_and_ligatures():
     assert StemmedText("An eﬃcient re-\ncharging\nstation").holds(
-        stems_of("efficient recharging station")
+        porter_stems("efficient recharging station")
     )
     assert not StemmedText("The overgrid gridlock").holds("grid")
 
