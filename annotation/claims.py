@@ -16,6 +16,8 @@ from corpus.models import Collection, User
 
 NEWEST_CAMPAIGNS = 5
 
+STALLED_LISTED = 10
+
 
 def next_annotation(campaign: Campaign, user: User) -> Annotation | None:
     """What the user left unfinished, or else a new item. None when nothing is left for them."""
@@ -87,9 +89,6 @@ def show_suggestions(annotation: Annotation) -> None:
     prepare(annotation.item)
     if not annotation.shown and (page := annotation.unshown_page):
         annotation.note_shown(page)
-
-
-STALLED_LISTED = 10
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,8 @@ from groups.peers.summary import SUMMARY_VERSION
 SUPPLIED, REVIEWED = "Supplied keyphrases", "Reviewed keyphrases"
 _frozen_statistics = Cache[CollectionStatistics](4)
 
+TEXTS_A_QUERY = 100
+
 
 @dataclass(frozen=True)
 class Gold:
@@ -189,15 +191,12 @@ def changes_since(collection: Collection, items: Sequence[GoldItem]) -> GoldChan
     return GoldChanges(list(filter(has_changed, items)), changed)
 
 
-TEXTS_A_QUERY = 100
-
-
 def lock(collection: Collection) -> None:
     """Or a deletion could release a text that a new version is about to share."""
     Collection.objects.select_for_update(no_key=True).get(pk=collection.pk)
 
 
-def keep_texts(collection: Collection, items: QuerySet[Item]) -> dict[int, list[MemberPaper]]:
+def _keep_texts(collection: Collection, items: QuerySet[Item]) -> dict[int, list[MemberPaper]]:
     """Copies the texts that have no copy yet. Returns each item's papers, by the item's id."""
     written = Papers.objects.filter(item__in=items.values("pk"))
     rows = [
@@ -232,7 +231,7 @@ def frozen_records(collection: Collection, digests: Iterable[str]) -> dict[str, 
     }
 
 
-def keep_statistics(version: GoldVersion) -> None:
+def _keep_statistics(version: GoldVersion) -> None:
     """They are copied anew only if an upgrade has changed how phrases are counted."""
     if not FrozenStatistics.objects.filter(version=version, counted_by=SUMMARY_VERSION).exists():
         data = zlib.compress(Knowledge(version.collection).statistics.to_bytes(), 1)
@@ -246,7 +245,7 @@ def keep_statistics(version: GoldVersion) -> None:
 
 def statistics_of(version: GoldVersion) -> CollectionStatistics:
     def load() -> CollectionStatistics:
-        keep_statistics(version)
+        _keep_statistics(version)
         stored = FrozenStatistics.objects.get(version=version)
         return CollectionStatistics.from_bytes(zlib.decompress(stored.data))
 
@@ -274,7 +273,7 @@ def freeze(campaign: Campaign, name: str, user: User | None, partial: bool = Fal
         raise InputError("No item has been finished by enough annotators, so there is no gold yet.")
     _check_name(campaign, name)
     # The long part is done here, where it keeps no other writer waiting.
-    keep_texts(collection, items)
+    _keep_texts(collection, items)
     entries = {opinions.item.pk: _entry(opinions, campaign.rule) for opinions in finished}
     with transaction.atomic():
         lock(collection)
@@ -288,13 +287,13 @@ def freeze(campaign: Campaign, name: str, user: User | None, partial: bool = Fal
             unfinished=campaign.items.count() - len(entries),
             created_by=user,
         )
-        papers = keep_texts(collection, items)
+        papers = _keep_texts(collection, items)
         for item_id, entry in entries.items():
             entry.version, entry.papers = version, papers.get(item_id, [])
         GoldEntry.objects.bulk_create(entries.values(), batch_size=500)
     if version.kind == ItemKind.MEMBER:
         with suppress(NotReady):  # Then the first report on it does so.
-            keep_statistics(version)
+            _keep_statistics(version)
     return version
 
 

@@ -12,7 +12,7 @@ from corpus.models import Collection, Document
 from corpus.names import sort_key
 from extraction.models import Result
 from extraction.results import analysis_of
-from extraction.text.document import ParsedDocument as AnalysedDocument
+from extraction.text.document import ParsedDocument
 from extraction.text.keys import phrase_key
 from groups.members import Scope, summaries_with_text
 from groups.models import Group
@@ -28,7 +28,7 @@ def language_of(document: Document) -> str:
     known = Result.objects.filter(document=document, digest=document.digest, run__is_default=True)
     return (
         known.values_list("language", flat=True).first()
-        or AnalysedDocument(document.as_record()).language
+        or ParsedDocument(document.as_record()).language
     )
 
 

@@ -1,7 +1,6 @@
 from django.urls import path
 
 from annotation.views import adjudication, campaigns, gold, review, workbench
-from annotation.views import campaigns as agreement
 
 urlpatterns = [
     path("documents/<int:pk>/", review.document, name="document"),
@@ -21,7 +20,7 @@ urlpatterns = [
     path("campaigns/<int:pk>/state/", campaigns.open_or_close, name="campaign_state"),
     path("campaigns/<int:pk>/delete/", campaigns.delete, name="campaign_delete"),
     path("campaigns/<int:pk>/next/", workbench.next_item, name="campaign_next"),
-    path("campaigns/<int:pk>/agreement/", agreement.agreement, name="agreement"),
+    path("campaigns/<int:pk>/agreement/", campaigns.agreement, name="agreement"),
     path("campaigns/<int:pk>/disputes/", adjudication.disputes, name="disputes"),
     path("campaigns/<int:pk>/rule/", adjudication.set_rule, name="campaign_rule"),
     path("campaigns/<int:pk>/gold/", gold.campaign_gold, name="campaign_gold"),

@@ -5,8 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from annotation.gold import Gold as GoldSet
-from annotation.gold import frozen_records, gold_of, gold_sources, statistics_of, version_named
+from annotation.gold import (
+    Gold,
+    frozen_records,
+    gold_of,
+    gold_sources,
+    statistics_of,
+    version_named,
+)
 from annotation.items import counted_peers
 from annotation.labels.gold import READ_FIELDS, GoldItem, MemberPaper, PeerList, record_of, text_of
 from annotation.models import GoldEntry, ItemKind
@@ -32,8 +38,13 @@ from groups.peers.member import Member
 from groups.peers.summary import Summary, summarise
 from groups.refresh import GROUPS_JOB, HIERARCHY_JOB, PEERS_JOB
 
+DERIVED = "groups"
 
-def derived_items(scope: Scope, group: Group) -> Iterator[GoldItem]:
+Item = GoldItem | ReportItem
+DOCUMENTS_A_QUERY = 500
+
+
+def _derived_items(scope: Scope, group: Group) -> Iterator[GoldItem]:
     """A member's supplied keyphrases that its own text uses, and few of its peers' texts do."""
     ids = list(scope.ids(group))
     labels, peers = scope.labels(scope.ids(group)), group_peers(scope, group).peers
@@ -71,9 +82,6 @@ def _supplied(scope: Scope, group: Group) -> dict[int, list[str]]:
         if phrases:
             found[pk] += phrases
     return found
-
-
-DERIVED = "groups"
 
 
 @dataclass(frozen=True)
@@ -121,13 +129,13 @@ def splits_in(collection: Collection) -> list[str]:
     return sorted({split for splits in named for split in splits.distinct()})
 
 
-def read_gold(collection: Collection, choice: str, split: str = "") -> GoldSet:
+def read_gold(collection: Collection, choice: str, split: str = "") -> Gold:
     """All of it, whoever is blinded, so this is for workers alone."""
     name, _, kind = choice.partition(":")
     if name == DERIVED:
         scope = Scope(collection, kind)
-        items = [item for group in scope.groups() for item in derived_items(scope, group)]
-        gold = GoldSet(choice, "", ItemKind.MEMBER, items)
+        items = [item for group in scope.groups() for item in _derived_items(scope, group)]
+        gold = Gold(choice, "", ItemKind.MEMBER, items)
     else:
         gold = gold_of(collection, choice)
     if not split:
@@ -157,10 +165,6 @@ def awaited_jobs(member_kind: str) -> list[str]:
         EXTRACTION_JOB,
         *([PEERS_JOB, HIERARCHY_JOB, GROUPS_JOB] if member_kind else []),
     ]
-
-
-Item = GoldItem | ReportItem
-DOCUMENTS_A_QUERY = 500
 
 
 class Texts:

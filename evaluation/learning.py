@@ -40,6 +40,13 @@ from groups.learning import activate_tuning, active_tuning, save_tuning
 from groups.methods.contrast_model import ContrastModel, shipped_model
 from groups.models import Tuning
 
+Progress = Callable[[float], object]
+# Little is learned from more, and all are held in memory.
+MOST_ITEMS = 1000
+READ_AT_ONCE = 200
+
+LEARNING_JOB = "learning"
+
 
 def learned_by(tuning: Tuning | None) -> dict[str, Any]:
     if not tuning:
@@ -126,12 +133,6 @@ def _use(lesson: Lesson, run: Run | None) -> None:
         Campaign.objects.filter(pk=campaign.pk).update(suggesting_run=run)
     else:
         make_default(run or lesson.collection.runs.get(method=DEFAULT_METHOD, is_automatic=True))
-
-
-Progress = Callable[[float], object]
-# More teach little more, and all are held in memory.
-MOST_ITEMS = 1000
-READ_AT_ONCE = 200
 
 
 @slow
@@ -261,9 +262,6 @@ def place(texts: Texts, items: Sequence[GoldItem]) -> list[Placed]:
     return [
         each for each in placed if each.member.has_text and each.peers.count_without(each.member)
     ]
-
-
-LEARNING_JOB = "learning"
 
 
 @transaction.atomic

@@ -212,7 +212,7 @@ class Lesson(GoldRequest):
     offered = models.PositiveIntegerField(default=0)
     known = models.PositiveIntegerField(default=0)
     used = models.PositiveIntegerField(default=0)
-    # Pairs of what was tuned and its `Trial`.
+    # Pairs of what was learned and its `Trial`.
     trials = models.JSONField(null=True)
     run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="+")
     previous_run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="+")

@@ -15,6 +15,15 @@ SEED = 0
 COVERAGE = 0.95
 DRAWS_AT_ONCE = 500_000
 
+NORMALITY_LEVEL = 0.01
+LEVEL = 0.05
+# With fewer pairs, not even Wilcoxon's most extreme outcome is significant.
+FEWEST_PAIRS = 6
+# Shapiro-Wilk's p-value is not reliable for more.
+MOST_FOR_SHAPIRO = 5000
+# Up to here SciPy tries every pattern of signs, one at a time, which takes a second for each test.
+MOST_ENUMERATED = 13
+
 
 def resampled_means(values: NDArray) -> NDArray:
     """`values` has a row for each item. All columns share each resample, so they stay paired."""
@@ -30,16 +39,6 @@ def resampled_means(values: NDArray) -> NDArray:
 def interval(means: NDArray) -> list[float]:
     """The percentile interval of resampled means."""
     return np.quantile(means, [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2]).tolist()
-
-
-NORMALITY_LEVEL = 0.01
-LEVEL = 0.05
-# With fewer pairs, not even Wilcoxon's most extreme outcome is significant.
-FEWEST_PAIRS = 6
-# Shapiro-Wilk's p-value is not reliable for more.
-MOST_FOR_SHAPIRO = 5000
-# Up to here SciPy tries every pattern of signs, one at a time, which takes a second for each test.
-MOST_ENUMERATED = 13
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 from django.urls import path
 
 from evaluation.views import downloads, learning, reports, results
-from evaluation.views import results as items
 
 urlpatterns = [
     path("collections/<int:pk>/reports/", reports.reports, name="reports"),
@@ -12,8 +11,8 @@ urlpatterns = [
     path("reports/<int:pk>/default/", results.make_default, name="report_default"),
     path("reports/<int:pk>/gold/", results.gold, name="report_gold"),
     path("reports/<int:pk>/studies/", results.studies, name="report_studies"),
-    path("reports/<int:pk>/items/", items.items, name="report_items"),
-    path("report-items/<int:pk>/", items.item, name="report_item"),
+    path("reports/<int:pk>/items/", results.items, name="report_items"),
+    path("report-items/<int:pk>/", results.item, name="report_item"),
     path("reports/<int:pk>/items.csv", downloads.item_scores, name="report_item_scores"),
     path("reports/<int:pk>/tables/<slug:name>.<form>", downloads.report_table, name="report_table"),
     path("collections/<int:pk>/lessons/", learning.lessons, name="lessons"),

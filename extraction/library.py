@@ -18,6 +18,9 @@ from extraction.methods import DEFAULT_METHOD, Method, Result, Settings, get_met
 
 _BODY_START = len(join_text("", "", ""))
 
+RECORDS_A_BATCH = 8
+_worker: dict[str, Callable[[], Callable[[Record], Result]]] = {}
+
 
 def extract(text: str | Record, method: str = DEFAULT_METHOD, **settings: Any) -> Result:
     """The keyphrases of one text, best first. `settings` are the fields of `Settings`.
@@ -70,10 +73,6 @@ def _with_own_offsets(result: Result, text: str | Record) -> Result:
     return replace(result, keyphrases=keyphrases)
 
 
-BATCH = 8
-_worker: dict[str, Callable[[], Callable[[Record], Result]]] = {}
-
-
 def _start_worker(name: str, settings: Settings, model: bytes | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # The model loads with the first batch. An error there reaches the caller; one here would not.
@@ -94,7 +93,7 @@ def extract_in_parallel(
         jobs, get_context("spawn"), _start_worker, (method.name, settings, model)
     )
     try:
-        for batch in in_batches(records, BATCH):
+        for batch in in_batches(records, RECORDS_A_BATCH):
             pending.append(pool.submit(_extract_batch, batch))
             if len(pending) > 2 * jobs:
                 yield from pending.popleft().result()

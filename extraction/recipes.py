@@ -15,7 +15,7 @@ from corpus.readers.record import Record
 from extraction import methods
 from extraction.methods import Settings, get_method
 from extraction.models import Run
-from extraction.text.document import ParsedDocument as Text
+from extraction.text.document import ParsedDocument
 
 # A batch takes about a second, whether it holds abstracts or full papers.
 CHARACTERS_A_BATCH = 800_000
@@ -38,7 +38,7 @@ def settings_of(run: Run, **changes: object) -> Settings:
 
 @dataclass(frozen=True)
 class Extractor:
-    extract: Callable[[Record | Text], methods.Result]
+    extract: Callable[[Record | ParsedDocument], methods.Result]
     recipe: str
 
 

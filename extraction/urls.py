@@ -1,13 +1,12 @@
 from django.urls import path
 
 from extraction.views import documents, phrases, runs
-from extraction.views import documents as editing
 
 urlpatterns = [
     path("collections/<int:pk>/documents/", documents.documents, name="documents"),
     path("documents/<int:pk>/methods/", documents.document_methods, name="document_methods"),
-    path("documents/<int:pk>/edit/", editing.edit, name="document_edit"),
-    path("documents/<int:pk>/delete/", editing.delete, name="document_delete"),
+    path("documents/<int:pk>/edit/", documents.edit, name="document_edit"),
+    path("documents/<int:pk>/delete/", documents.delete, name="document_delete"),
     path("collections/<int:pk>/phrases/", phrases.phrases, name="phrases"),
     path("collections/<int:pk>/phrase/", phrases.phrase, name="phrase"),
     path("collections/<int:pk>/runs/", runs.runs, name="runs"),

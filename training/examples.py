@@ -21,6 +21,12 @@ from extraction.text.tokens import Flags, tokenise
 
 RAREST = 3
 
+Corpora = Mapping[str, Sequence[Record]]
+FOLDS = 8
+# A paper has thousands of phrases that occur once or twice, deep in its body. A few stand for all.
+KEPT_OF_UNLIKELY = 0.04
+FEW_DOCUMENTS = 200
+
 
 @dataclass(frozen=True)
 class DocumentCounts:
@@ -102,13 +108,6 @@ def near_misses(document: ParsedDocument, record: Record) -> NDArray[np.float32]
         found = 2 * shared / (sizes + len(words)), shared == sizes, shared == len(words)
         np.maximum(nearness, np.array(found, np.float32), out=nearness)
     return nearness.T
-
-
-Corpora = Mapping[str, Sequence[Record]]
-FOLDS = 8
-# A paper has thousands of phrases that occur once or twice, deep in its body. A few stand for all.
-KEPT_OF_UNLIKELY = 0.04
-FEW_DOCUMENTS = 200
 
 
 @dataclass(frozen=True)

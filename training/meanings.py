@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 
 from corpus.readers.record import Record
-from extraction.ranker.knowledge import DIMENSIONS, SCALE
+from extraction.ranker.knowledge import MEANING_DIMENSIONS, MEANING_SCALE
 from extraction.ranker.shipped import MEANINGS_FILE
 from extraction.text.keys import hash_keys, word_key
 from extraction.text.languages import english_tags
@@ -47,11 +47,13 @@ def train_meanings(records: Sequence[Record]) -> None:
     vectors = _main_components(unit(np.concatenate(encoded)))
     hashes = hash_keys(keys)[0]
     order = np.argsort(hashes)
-    rows = np.vstack((np.round(SCALE * vectors[order]), np.zeros(DIMENSIONS))).astype(np.int8)
+    rows = np.vstack(
+        (np.round(MEANING_SCALE * vectors[order]), np.zeros(MEANING_DIMENSIONS))
+    ).astype(np.int8)
     np.savez(MEANINGS_FILE, hashes=hashes[order], vectors=rows)
 
 
 def _main_components(vectors: NDArray) -> NDArray:
     centred = vectors - vectors.mean(axis=0)
     _, directions = np.linalg.eigh(centred.T @ centred)
-    return unit(centred @ directions[:, ::-1][:, :DIMENSIONS])
+    return unit(centred @ directions[:, ::-1][:, :MEANING_DIMENSIONS])

@@ -74,7 +74,7 @@ class Rows:
         return cls(*(torch.from_numpy(np.concatenate(column)) for column in columns))
 
 
-def fit_network(examples: Sequence[Example], names: Sequence[str], seed: int) -> Network:
+def _fit_network(examples: Sequence[Example], names: Sequence[str], seed: int) -> Network:
     torch.manual_seed(seed)
     rows = Rows.of(examples)
     sample = rows.features[torch.randint(len(rows.gold), (50_000,))].float()
@@ -152,7 +152,7 @@ def train_model(corpora: Corpora, seed: int) -> Model:
     tallies = {name: list(map(tally_of, records)) for name, records in corpora.items()}
     statistics = add_up([tally for kept in tallies.values() for tally in kept])
     rows = list(examples(corpora, tallies, seed))
-    return Model(statistics, fit_network(rows, feature_names(statistics), seed))
+    return Model(statistics, _fit_network(rows, feature_names(statistics), seed))
 
 
 def ship(model: Model, corpora: Corpora, seed: int) -> str:

@@ -28,6 +28,17 @@ _BY_PART_OF_SPEECH = {
 _MODIFIES = {"amod", "compound", "nmod"}
 _ONE_LINE = str.maketrans("\r\n\t", "   ")
 
+BODIES_A_CORPUS = 200
+BODY_CHARACTERS = 8000
+RAREST_CLUE = 4
+WIDTH = 20
+HIDDEN = 64
+EPOCHS = 6
+STRETCH = 64
+BATCH = 64
+# Hiding the word itself now and then teaches the network to tag words that it has never met.
+WORD_DROPOUT = 0.2
+
 
 def label(records: Sequence[Record]) -> Iterator[NDArray[np.uint8]]:
     """For each record, the class of each token of its text."""
@@ -63,18 +74,6 @@ def _class_of(word: Any) -> WordClass:
         if word.tag_ == "VBG" and dependents & _MODIFIES and "dobj" not in dependents:
             return WordClass.NOUN
     return _BY_PART_OF_SPEECH.get(word.pos_, WordClass.FUNCTION)
-
-
-BODIES_A_CORPUS = 200
-BODY_CHARACTERS = 8000
-RAREST_CLUE = 4
-WIDTH = 20
-HIDDEN = 64
-EPOCHS = 6
-STRETCH = 64
-BATCH = 64
-# Hiding the word itself now and then teaches the network to tag words that it has never met.
-WORD_DROPOUT = 0.2
 
 
 def texts_to_label(corpus: Sequence[Record]) -> list[Record]:

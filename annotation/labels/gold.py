@@ -12,6 +12,8 @@ from corpus.readers.record import Author, Record
 Variants = list[str]
 """The accepted forms of one keyphrase. The first is its main spelling."""
 
+READ_FIELDS = ("language", "title", "abstract", "body", "authors")
+
 
 class Revision(TypedDict):
     digest: str
@@ -73,9 +75,6 @@ class GoldItem:
     @property
     def phrases(self) -> list[str]:
         return [variants[0] for variants in self.keyphrases]
-
-
-READ_FIELDS = ("language", "title", "abstract", "body", "authors")
 
 
 class TextCopy(TypedDict):

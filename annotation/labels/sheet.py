@@ -25,6 +25,11 @@ KINDS = (*DECISIONS, "undo", "finish", "skip", "flag", "more")
 # PostgreSQL stores no NUL, and nothing stores the half of an emoji that a cut selection leaves.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
+MOST_DECISIONS = 1000
+LONGEST_SELECTION = 10 * LONGEST_PHRASE
+# Every decision asks for the keys of its whole list again.
+_known_key = lru_cache(maxsize=8192)(phrase_key)
+
 
 def storable(text: str) -> str:
     return _UNSTORABLE.sub("", text)
@@ -71,12 +76,6 @@ class SheetCommand:
                     raise InputError(f"An action's {known.name} is of the wrong type.")
                 chosen[known.name] = storable(value) if isinstance(value, str) else value
         return cls(**chosen)
-
-
-MOST_DECISIONS = 1000
-LONGEST_SELECTION = 10 * LONGEST_PHRASE
-# Every decision asks for the keys of its whole list again.
-_known_key = lru_cache(maxsize=8192)(phrase_key)
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from corpus.models import Role
 RULINGS = {"keep": True, "drop": False, "": None}
 
 
-def disputes_between(opinions: Opinions, pair: list[str]) -> list[Choice]:
+def _disputes_between(opinions: Opinions, pair: list[str]) -> list[Choice]:
     return between(pair, opinions.decisions, opinions.disputes)
 
 
@@ -33,7 +33,7 @@ def disputes(request: HttpRequest, pk: int) -> HttpResponse:
     unsettled = [item_id for item_id, each in found.items() if unruled(each)]
     page = paged(request, list(dict.fromkeys([*unsettled, *found])))
     page.object_list = [
-        (opinions.item, shown := disputes_between(opinions, pair), unruled(shown))
+        (opinions.item, shown := _disputes_between(opinions, pair), unruled(shown))
         for opinions in opinions_in_order(list(page))
     ]
     context = {
@@ -56,7 +56,7 @@ def set_rule(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("disputes", campaign.pk)
 
 
-def fetch_item(request: HttpRequest, pk: int) -> tuple[Item, Campaign]:
+def _fetch_item(request: HttpRequest, pk: int) -> tuple[Item, Campaign]:
     item = fetch(request, Item.objects.exclude(campaign=None), pk, Role.CURATOR)
     campaign = Campaign.objects.get(items=item)
     if not visible_items(campaign, signed_in(request)).filter(pk=pk).exists():
@@ -65,7 +65,7 @@ def fetch_item(request: HttpRequest, pk: int) -> tuple[Item, Campaign]:
 
 
 def adjudicate(request: HttpRequest, pk: int) -> HttpResponse:
-    item, campaign = fetch_item(request, pk)
+    item, campaign = _fetch_item(request, pk)
     pair = request.GET.getlist("pair")[:2]
     context = {
         "campaign": campaign,
@@ -77,7 +77,7 @@ def adjudicate(request: HttpRequest, pk: int) -> HttpResponse:
     for opinions in opinions_on(campaign.items.filter(pk=pk)):
         context |= {
             "opinions": opinions,
-            "disputes": rows_for(opinions, disputes_between(opinions, pair), campaign.rule),
+            "disputes": rows_for(opinions, _disputes_between(opinions, pair), campaign.rule),
             "agreed": [choice for choice in opinions.choices if choice.is_unanimous],
         }
     return render(request, "annotation/adjudicate.html", context)
@@ -85,7 +85,7 @@ def adjudicate(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def give_ruling(request: HttpRequest, pk: int) -> HttpResponse:
-    item, campaign = fetch_item(request, pk)
+    item, campaign = _fetch_item(request, pk)
     if (ruling := request.POST.get("ruling")) not in RULINGS:
         raise InputError("A ruling is to keep a phrase or to drop it.")
     phrase, joined_to = (request.POST.get(name, "") for name in ("phrase", "joined_to"))
@@ -124,7 +124,7 @@ def rows_for(opinions: Opinions, choices: list[Choice], rule: str) -> list[dict[
 
 
 def next_dispute(request: HttpRequest, pk: int) -> HttpResponse:
-    _, campaign = fetch_item(request, pk)
+    _, campaign = _fetch_item(request, pk)
     later = visible_items(campaign, signed_in(request)).filter(pk__gt=pk)
     for item_id, found in disputes_in(campaign, later).items():
         if unruled(found):

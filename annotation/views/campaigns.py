@@ -40,6 +40,10 @@ from common.search import containing
 from corpus.access import access_of, fetch, signed_in
 from corpus.models import Collection, Role
 
+SHADES = (0.15, 0.3, 0.5, 0.7)
+# Labels from a crowd may come from hundreds of people, too many for a map.
+MOST_MAPPED = 30
+
 
 def campaigns(request: HttpRequest, pk: int) -> HttpResponse:
     collection = fetch(request, Collection, pk, Role.VIEWER)
@@ -147,16 +151,11 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
     return confirm_deletion(request, campaign, then, lambda: delete_campaign(campaign))
 
 
-SHADES = (0.15, 0.3, 0.5, 0.7)
-# Labels from a crowd may come from hundreds of people, too many for a map.
-MOST_MAPPED = 30
-
-
 def cell(score: Score | None) -> dict[str, Any]:
     return {"score": score, "shade": bisect_right(SHADES, score.f1) if score else 0}
 
 
-def counting_order(name: str) -> str:
+def _counting_order(name: str) -> str:
     """Puts "team2" before "team10"."""
     return re.sub(r"\d+", lambda number: number[0].zfill(9), name.casefold())
 
@@ -166,7 +165,7 @@ def heat_map(agreement: Agreement) -> dict[str, list[tuple[str, dict[str, Any]]]
     for pair, score in agreement.pairs.items():
         shared.update(dict.fromkeys(pair, score.items))
     busiest = sorted(shared, key=lambda name: (-shared[name], name))[:MOST_MAPPED]
-    names = sorted(busiest, key=counting_order)
+    names = sorted(busiest, key=_counting_order)
     return {
         row: [
             (column, cell(agreement.pairs.get((min(row, column), max(row, column)))))
@@ -186,7 +185,7 @@ def agreement(request: HttpRequest, pk: int) -> HttpResponseBase:
     if found := agreement_in(campaign, signed_in(request)):
         labels = dict(campaign.items.values_list("pk", "label"))
         if request.GET.get("format") == "csv":
-            return csv_download(f"{campaign} agreement", table_of(found, labels))
+            return csv_download(f"{campaign} agreement", _table_of(found, labels))
         named = campaign.items.filter(containing(query_of(request), "label"))
         matching = found.items.keys() & set(named.values_list("pk", flat=True))
         page = paged(request, sorted(matching, key=lambda pk: (found.items[pk].f1, pk)))
@@ -196,7 +195,7 @@ def agreement(request: HttpRequest, pk: int) -> HttpResponseBase:
     return render_page(request, "annotation/agreement.html", context)
 
 
-def table_of(agreement: Agreement, labels: dict[int, str]) -> list[tuple[object, ...]]:
+def _table_of(agreement: Agreement, labels: dict[int, str]) -> list[tuple[object, ...]]:
     scores = [
         ("overall", "", "", agreement.overall),
         *(("pair", *names, score) for names, score in sorted(agreement.pairs.items())),

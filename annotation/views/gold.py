@@ -21,7 +21,7 @@ from corpus.access import fetch, signed_in
 from corpus.models import Role
 
 
-def unruled_in(campaign: Campaign, items: QuerySet[Item]) -> Counter[str]:
+def _unruled_in(campaign: Campaign, items: QuerySet[Item]) -> Counter[str]:
     """What the merge rule is about to do with the disputes that no curator has settled."""
     disputes, rule = chain.from_iterable(disputes_in(campaign, items).values()), campaign.rule
     return Counter("kept" if d.is_kept(rule) else "dropped" for d in disputes if d.ruling is None)
@@ -43,7 +43,7 @@ def campaign_gold(request: HttpRequest, pk: int) -> HttpResponse:
         "form": form,
         "versions": versions,
         "complete": complete,
-        "unruled": unruled_in(campaign, visible_items(campaign, signed_in(request)).complete()),
+        "unruled": _unruled_in(campaign, visible_items(campaign, signed_in(request)).complete()),
         "partial": begun - complete,
         "item_count": campaign.items.count(),
     }
@@ -59,7 +59,7 @@ def version(request: HttpRequest, pk: int) -> HttpResponse:
     version = fetch(request, GoldVersion, pk, Role.VIEWER)
     gold = gold_of(version.collection, f"version:{pk}", signed_in(request))
     if "member" in request.GET:
-        return frozen_text(request, version, gold.items)
+        return _frozen_text(request, version, gold.items)
     changes = changes_since(version.collection, gold.items)
     changed = set(map(id, changes.texts))
     rows = [(item, id(item) in changed) for item in gold.items if mentions(item, query_of(request))]
@@ -67,7 +67,7 @@ def version(request: HttpRequest, pk: int) -> HttpResponse:
     return render_page(request, "annotation/gold_version.html", context)
 
 
-def frozen_text(request: HttpRequest, version: GoldVersion, items: list[GoldItem]) -> HttpResponse:
+def _frozen_text(request: HttpRequest, version: GoldVersion, items: list[GoldItem]) -> HttpResponse:
     if not (item := next((i for i in items if str(i.member_id) == request.GET["member"]), None)):
         raise Http404
     digests = [paper.digest for paper in item.papers or ()]

@@ -26,8 +26,10 @@ UNDO_DEPTH = 200
 
 Ranked = Sequence[dict[str, Any]]
 
+PEERS_LISTED = 300
 
-def list_context(
+
+def _list_context(
     item: Item, annotation: Annotation | None, ranked: Ranked | None = None
 ) -> dict[str, Any]:
     """The phrases and the state behind them. This is all that a decision is answered with."""
@@ -56,17 +58,17 @@ def state_of(annotation: Annotation | None) -> dict[str, Any]:
 def page_context(
     item: Item, annotation: Annotation | None, ranked: Ranked | None = None
 ) -> dict[str, Any]:
-    context = list_context(item, annotation, ranked)
+    context = _list_context(item, annotation, ranked)
     aliases = {keyphrase["phrase"]: keyphrase["aliases"] for keyphrase in ranked or ()}
     return context | {
         "item": item,
         "annotation": annotation,
         "sections": list(item_text(item).sections()),
-        "evidence": evidence_of(item, [row.phrase for row, _ in context["rows"]], aliases),
+        "evidence": _evidence_of(item, [row.phrase for row, _ in context["rows"]], aliases),
     }
 
 
-def evidence_of(
+def _evidence_of(
     item: Item, phrases: Sequence[str], aliases: dict[str, Sequence[str]]
 ) -> list[dict[str, Any]]:
     reading, peers = item_text(item), peer_use(item, phrases)
@@ -82,7 +84,7 @@ def look_up_in(request: HttpRequest, item: Item) -> HttpResponse:
         return JsonResponse({"completions": completions(item)})
     if len(phrases) > MOST_COMMANDS or max(map(len, phrases)) > LONGEST_PHRASE:
         raise InputError("That is too much to look up at once.")
-    return JsonResponse({"evidence": evidence_of(item, phrases, {})})
+    return JsonResponse({"evidence": _evidence_of(item, phrases, {})})
 
 
 def posted_commands(request: HttpRequest) -> list[SheetCommand]:
@@ -101,12 +103,9 @@ def posted_commands(request: HttpRequest) -> list[SheetCommand]:
 def answer(
     item: Item, annotation: Annotation | None, refusals: Iterable[str], ranked: Ranked | None = None
 ) -> HttpResponse:
-    context = list_context(item, annotation, ranked)
+    context = _list_context(item, annotation, ranked)
     context["state"]["refusals"] = list(refusals)
     return HttpResponse(render_to_string("annotation/phrases.html", context | {"can_judge": True}))
-
-
-PEERS_LISTED = 300
 
 
 def fetch_own(request: HttpRequest, pk: int) -> Annotation:

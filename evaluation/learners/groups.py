@@ -63,9 +63,9 @@ def learn_contrast(
     folds, stages = folds_of([item.member.id for item in items], SEED), {}
     for fold in range(FOLDS):
         trained = ([items[n] for n in chosen] for chosen in training_sets(folds, fold, SEED))
-        tuned = [replace(background, contrast=m) for m in (shipped_model(), *map(fitted, trained))]
+        models = [replace(background, contrast=m) for m in (shipped_model(), *map(fitted, trained))]
         for n in (n for n, own in enumerate(folds) if own == fold):
-            stages[n] = [items[n].guesses(each, CONTRAST) for each in tuned]
+            stages[n] = [items[n].guesses(each, CONTRAST) for each in models]
         progress((fold + 1) / FOLDS)
     trial = judge(
         [item.guesses(background, CONTRAST) for item in items],

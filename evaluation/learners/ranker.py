@@ -43,12 +43,18 @@ MOST_FREQUENT = 40
 # A paper has thousands of candidates that stand no chance. This many speak for them all.
 UNLIKELY_KEPT = 60
 
+# The precision of each weight's Gaussian prior, around zero.
+MAIN_PENALTY = 10.0
+FEATURE_PENALTY = 500.0
+MOST_STEPS = 30
+TOLERANCE = 1e-3
+
 
 def keys_of(gold: GoldPhrases) -> list[str]:
     return sorted({phrase_key(phrase, gold.language) for each in gold.phrases for phrase in each})
 
 
-def hashes_of(golds: Iterable[GoldPhrases]) -> Hashes:
+def _hashes_of(golds: Iterable[GoldPhrases]) -> Hashes:
     return np.unique(hash_keys([key for gold in golds for key in keys_of(gold)])[0])
 
 
@@ -62,7 +68,7 @@ def remember(hashes: Hashes, tallies: NDArray) -> Memory:
 
 @dataclass(frozen=True)
 class GoldExample:
-    evidence: CorrectionInputs
+    inputs: CorrectionInputs
     is_gold: NDArray
     weights: NDArray
     memory: Memory
@@ -78,15 +84,15 @@ class GoldExample:
         weights = _sample(whole, is_gold | is_known)
         kept = weights > 0
         rows = {name: column[kept] for name, column in vars(whole).items()}
-        evidence = CorrectionInputs(**rows | {"features": rows["features"].astype(np.float16)})
+        inputs = CorrectionInputs(**rows | {"features": rows["features"].astype(np.float16)})
         memory = _memory_of(whole, gold, is_gold, is_known)
-        return cls(evidence, is_gold[kept], weights[kept], memory)
+        return cls(inputs, is_gold[kept], weights[kept], memory)
 
 
-def _sample(evidence: CorrectionInputs, wanted: NDArray) -> NDArray:
+def _sample(inputs: CorrectionInputs, wanted: NDArray) -> NDArray:
     """How many candidates each stands for: 0 if it is left out."""
-    kept = wanted | (chances_of(evidence.logits) >= LIKELY)
-    kept[np.argsort(-evidence.counts, kind="stable")[:MOST_FREQUENT]] = True
+    kept = wanted | (chances_of(inputs.logits) >= LIKELY)
+    kept[np.argsort(-inputs.counts, kind="stable")[:MOST_FREQUENT]] = True
     rest = np.flatnonzero(~kept)
     step = 1 + len(rest) // UNLIKELY_KEPT
     weights = kept.astype(np.float32)
@@ -95,9 +101,9 @@ def _sample(evidence: CorrectionInputs, wanted: NDArray) -> NDArray:
 
 
 def _memory_of(
-    evidence: CorrectionInputs, gold: GoldPhrases, is_gold: NDArray, is_known: NDArray
+    inputs: CorrectionInputs, gold: GoldPhrases, is_gold: NDArray, is_known: NDArray
 ) -> Memory:
-    phrases, chances, keys = evidence.hashes[:, 0], chances_of(evidence.logits), keys_of(gold)
+    phrases, chances, keys = inputs.hashes[:, 0], chances_of(inputs.logits), keys_of(gold)
     likely = chances >= LIKELY
     counted = {
         "gold": np.union1d(hash_keys(keys)[0], phrases[is_gold]),
@@ -112,14 +118,7 @@ def _memory_of(
     return remember(np.concatenate([counted[name] for name in TALLIES]), tallies)
 
 
-# The precision of each weight's Gaussian prior, around zero.
-MAIN_PENALTY = 10.0
-FEATURE_PENALTY = 500.0
-MOST_STEPS = 30
-TOLERANCE = 1e-3
-
-
-def fit_correction(examples: Sequence[GoldExample]) -> RankerCorrection:
+def _fit_correction(examples: Sequence[GoldExample]) -> RankerCorrection:
     memory = remember(
         np.concatenate([example.memory.hashes for example in examples]),
         np.concatenate([example.memory.tallies[:-1] for example in examples]),
@@ -127,16 +126,16 @@ def fit_correction(examples: Sequence[GoldExample]) -> RankerCorrection:
     blocks = []
     for example in examples:
         # A new document will not find its own gold in the memory, so neither may this one.
-        hashes = example.evidence.hashes
+        hashes = example.inputs.hashes
         elsewhere = (memory.recall(hashes) - example.memory.recall(hashes)).clip(min=0)
-        effects = main_effects(example.evidence, elsewhere)
-        blocks.append(np.hstack((effects, example.evidence.features)))
+        effects = main_effects(example.inputs, elsewhere)
+        blocks.append(np.hstack((effects, example.inputs.features)))
     rows = np.concatenate(blocks)
     penalties = np.full(rows.shape[1], FEATURE_PENALTY)
     penalties[: effects.shape[1]] = MAIN_PENALTY
     weights = logistic_regression(
         rows,
-        offsets=np.concatenate([example.evidence.logits for example in examples]),
+        offsets=np.concatenate([example.inputs.logits for example in examples]),
         labels=np.concatenate([example.is_gold for example in examples]),
         weights=np.concatenate([example.weights for example in examples]),
         penalties=penalties,
@@ -189,7 +188,7 @@ def learn_ranker(
     texts = [mark[0] for mark in marks]
     if len(set(texts)) < FEWEST_ITEMS:
         return too_few(len(set(texts))), None
-    folds, ever_gold, examples = folds_of(texts, settings.seed), hashes_of(golds), []
+    folds, ever_gold, examples = folds_of(texts, settings.seed), _hashes_of(golds), []
     for record, gold in zip(records, golds, strict=True):
         examples.append(GoldExample.of(document_of(record), gold, ever_gold))
         progress(len(examples) / len(records) / 3)
@@ -197,14 +196,14 @@ def learn_ranker(
     corrections = []
     for fold in range(FOLDS):
         chosen = training_sets(folds, fold, settings.seed)
-        corrections.append([fit_correction([examples[n] for n in each]) for each in chosen])
+        corrections.append([_fit_correction([examples[n] for n in each]) for each in chosen])
         progress((1 + len(corrections) / FOLDS) / 3)
 
     # Examples are samples, so each document is analysed again, and listed just as a run would.
     in_use, stages = [], []
     for record, fold in zip(records, folds, strict=True):
-        evidence = CorrectionInputs.of(document := document_of(record))
-        chances = [chances_of(evidence.logits), *(c.chances(evidence) for c in corrections[fold])]
+        inputs = CorrectionInputs.of(document := document_of(record))
+        chances = [chances_of(inputs.logits), *(c.chances(inputs) for c in corrections[fold])]
         stages.append([best(document, each) for each in chances])
         in_use.append(current(document))
         progress((2 + len(stages) / len(records)) / 3)
@@ -213,4 +212,4 @@ def learn_ranker(
     if not trial.is_better:
         return trial, None
     known = {mark: fold for own, fold in zip(marks, folds, strict=True) for mark in own}
-    return trial, Adapted([*(each[-1] for each in corrections), fit_correction(examples)], known)
+    return trial, Adapted([*(each[-1] for each in corrections), _fit_correction(examples)], known)

@@ -16,7 +16,7 @@ def word_set(phrases: Iterable[str]) -> set[str]:
     return set(" ".join([porter_stems(phrase.replace("-", "")) for phrase in phrases]).split())
 
 
-def content_stems(phrase: str, language: str) -> set[str]:
+def _content_stems(phrase: str, language: str) -> set[str]:
     words = loose_words(fold_loosely(phrase))
     return {porter_stem(word) for word in words if word not in stop_words(language)}
 
@@ -112,7 +112,7 @@ class AnswerKey:
 
     def near(self, guess: str) -> list[int]:
         """The gold phrases that share a word with the guess, nearest first. Stop words aside."""
-        own = content_stems(guess, self.language)
+        own = _content_stems(guess, self.language)
         shared = [max(len(own & set(s.split())) for s in target.stems) for target in self.targets]
         return sorted((n for n, count in enumerate(shared) if count), key=lambda n: -shared[n])
 

@@ -28,6 +28,11 @@ from evaluation.tables.table import SPREAD, Cell, ResultTable, percent, spread
 MOST_CONTESTANTS = 30
 ITEMS_A_BATCH = {"": 400, "document": 100, "person": 25}
 
+UPDATED_FIELDS = ["status", "has_failure", "guesses", "scores", "facts"]
+
+NAMED_ANNOTATORS = 15
+LONGEST_COUNTED = 7
+
 
 @transaction.atomic
 def start_report(
@@ -138,9 +143,6 @@ def rows_for(report: Report, items: Sequence[GoldItem]) -> Iterator[ReportItem]:
         )
 
 
-UPDATED_FIELDS = ["status", "has_failure", "guesses", "scores", "facts"]
-
-
 class Facts(TypedDict, total=False):
     """`learned`, `failed` and `stale` list the contestants that this is true of."""
 
@@ -184,12 +186,12 @@ def score_item(report: Report, item: ReportItem, guesses: Sequence[Guess], texts
     else:
         facts["failed"] = [n for n, guess in enumerate(guesses) if not guess.phrases]
         facts["stale"] = [n for n, guess in enumerate(guesses) if guess.is_stale]
-        facts |= people_facts(report, item, answer.language)
+        facts |= _people_facts(report, item, answer.language)
         item.scores = [measure(guess.phrases, answer) for guess in guesses]
         item.status, item.has_failure = ItemStatus.SCORED, bool(facts["failed"])
 
 
-def people_facts(report: Report, item: ReportItem, language: str) -> Facts:
+def _people_facts(report: Report, item: ReportItem, language: str) -> Facts:
     people = {
         name: answer
         for name, phrases in item.chosen_by.items()
@@ -199,10 +201,6 @@ def people_facts(report: Report, item: ReportItem, language: str) -> Facts:
         return Facts()
     methods = [against_each_person(phrases, people) for phrases in item.guesses]
     return Facts(people=against_each_other(people), methods_against_people=methods)
-
-
-NAMED_ANNOTATORS = 15
-LONGEST_COUNTED = 7
 
 
 def summarise(job: Job, _: list[None]) -> None:
@@ -224,26 +222,26 @@ def summarise(job: Job, _: list[None]) -> None:
         "counts": counts,
         "changed": changed,
         "included": sum(bool(own["learned"]) for own in facts),
-        "learned": by_contestant(report, [*facts, *left_out], "learned"),
-        "failed": by_contestant(report, facts, "failed"),
-        "stale": by_contestant(report, facts, "stale"),
+        "learned": _by_contestant(report, [*facts, *left_out], "learned"),
+        "failed": _by_contestant(report, facts, "failed"),
+        "stale": _by_contestant(report, facts, "stale"),
     }
     if arrays:
         everything = np.array(arrays)
         boards = leaderboards(everything)
         summary["boards"] = {name: list(map(vars, places)) for name, places in boards.items()}
-        summary["suggestions"] = by_suggestions(everything, suggested)
-        summary["annotators"] = list(map(asdict, annotator_tables(report, facts)))
-        summary["corpus"] = list(map(asdict, corpus_tables(report, [f["figures"] for f in facts])))
+        summary["suggestions"] = _by_suggestions(everything, suggested)
+        summary["annotators"] = list(map(asdict, _annotator_tables(report, facts)))
+        summary["corpus"] = list(map(asdict, _corpus_tables(report, [f["figures"] for f in facts])))
     Report.objects.filter(pk=report.pk).update(summary=summary)
 
 
-def by_contestant(report: Report, facts: Sequence[Any], name: str) -> list[int]:
+def _by_contestant(report: Report, facts: Sequence[Any], name: str) -> list[int]:
     counts = Counter(contestant for own in facts for contestant in own[name])
     return [counts[n] for n in range(len(report.contestants))]
 
 
-def by_suggestions(scores: NDArray, suggested: Sequence[bool | None]) -> list[dict[str, Any]]:
+def _by_suggestions(scores: NDArray, suggested: Sequence[bool | None]) -> list[dict[str, Any]]:
     """Empty unless some items were annotated with suggestions, and some without."""
     sides = [scores[[each is wanted for each in suggested]] for wanted in (True, False)]
     if not all(map(len, sides)):
@@ -251,7 +249,7 @@ def by_suggestions(scores: NDArray, suggested: Sequence[bool | None]) -> list[di
     return [{"items": len(side), "means": side.mean(axis=0).tolist()} for side in sides]
 
 
-def annotator_tables(report: Report, facts: Sequence[Facts]) -> Iterator[ResultTable]:
+def _annotator_tables(report: Report, facts: Sequence[Facts]) -> Iterator[ResultTable]:
     if not (shared := [own for own in facts if "people" in own]):
         return
     people = defaultdict(list)
@@ -277,7 +275,7 @@ def annotator_tables(report: Report, facts: Sequence[Facts]) -> Iterator[ResultT
     )
 
 
-def corpus_tables(report: Report, figures: Sequence[dict[str, Any]]) -> Iterator[ResultTable]:
+def _corpus_tables(report: Report, figures: Sequence[dict[str, Any]]) -> Iterator[ResultTable]:
     shares = {
         "In title or abstract": "in_summary",
         "In the full text": "in_text",

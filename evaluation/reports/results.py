@@ -23,6 +23,16 @@ from groups.models import Kind
 
 AT_CUTOFFS = [f"{kind}@{cutoff}" for cutoff in (5, 10, 15) for kind in ("p", "r", "f1")]
 
+FILTERS = {
+    "scored": ("Scored", Q(status=ItemStatus.SCORED)),
+    "failed": ("A method failed", Q(has_failure=True)),
+    "changed": ("Changed since", Q(has_changed=True, status=ItemStatus.SCORED)),
+    **{
+        s.value: (s.label, Q(status=s))
+        for s in (ItemStatus.LEARNED, ItemStatus.NO_GOLD, ItemStatus.GONE)
+    },
+}
+
 
 @dataclass(frozen=True)
 class ReportResults:
@@ -200,11 +210,11 @@ class ReportResults:
 class Caveat:
     text: str
     show: str = ""
-    """The filter in `evaluation.reports.results.FILTERS` that lists the items concerned."""
+    """The filter in `FILTERS` that lists the items concerned."""
 
 
-def caveats_of(reading: ReportResults) -> Iterator[Caveat]:
-    report, summary = reading.report, reading.summary
+def caveats_of(results: ReportResults) -> Iterator[Caveat]:
+    report, summary = results.report, results.summary
     if not summary:
         return
 
@@ -216,7 +226,7 @@ def caveats_of(reading: ReportResults) -> Iterator[Caveat]:
             f"{name}: {n:,}" for name, n in zip(report.names, counts, strict=True) if n
         )
 
-    if count := reading.count(ItemStatus.LEARNED):
+    if count := results.count(ItemStatus.LEARNED):
         text = f"Left out for every method: {items(count)} that a model learned from"
         yield Caveat(f"{text} ({each(summary['learned'])}).", "learned")
     if count := summary["included"]:
@@ -238,29 +248,18 @@ def caveats_of(reading: ReportResults) -> Iterator[Caveat]:
         )
     if report.unfinished:
         yield Caveat(f"Not scored, being unfinished: {items(report.unfinished)}.")
-    if count := reading.count(ItemStatus.NO_GOLD):
+    if count := results.count(ItemStatus.NO_GOLD):
         where = " in the text" if report.present_only else ""
         yield Caveat(f"Not scored, having no gold phrase{where}: {items(count)}.", "no_gold")
-    if count := reading.count(ItemStatus.GONE):
+    if count := results.count(ItemStatus.GONE):
         yield Caveat(f"Not scored, having been deleted: {items(count)}.", "gone")
-    if report.suggested and reading.scored:
+    if report.suggested and results.scored:
         unseen = [c["name"] for c in report.contestants if c["method"] not in report.suggested]
         if unseen:
             yield Caveat(
                 f"Not among the suggestions that annotators saw: {', '.join(unseen)}. "
                 "The gold favours the methods that were."
             )
-
-
-FILTERS = {
-    "scored": ("Scored", Q(status=ItemStatus.SCORED)),
-    "failed": ("A method failed", Q(has_failure=True)),
-    "changed": ("Changed since", Q(has_changed=True, status=ItemStatus.SCORED)),
-    **{
-        s.value: (s.label, Q(status=s))
-        for s in (ItemStatus.LEARNED, ItemStatus.NO_GOLD, ItemStatus.GONE)
-    },
-}
 
 
 def visible_items(report: Report, user: User) -> ReportItemQuerySet:

@@ -11,6 +11,8 @@ from common.charts import Bar, Series, Svg, bar_chart, box_chart, line_chart
 Cell = str | int | float | None
 SPREAD = ["Least", "First quartile", "Median", "Third quartile", "Most", "Mean"]
 
+Rows = Sequence[Sequence[Any]]
+
 
 @dataclass(frozen=True)
 class Shown:
@@ -63,9 +65,6 @@ def spread(values: Iterable[float]) -> list[Cell]:
     """The columns of `SPREAD`, which a box plot draws."""
     array = np.fromiter(values, float)
     return [*np.quantile(array, [0, 0.25, 0.5, 0.75, 1]).tolist(), float(array.mean())]
-
-
-Rows = Sequence[Sequence[Any]]
 
 
 def chart_of(table: ResultTable) -> Svg | None:

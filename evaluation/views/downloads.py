@@ -13,7 +13,7 @@ from evaluation.tables.table import ResultTable, chart_of
 from evaluation.views.results import results_of
 
 
-def table_download(
+def _table_download(
     table: ResultTable | None, form: str, protocol: str = ""
 ) -> StreamingHttpResponse:
     if table and form == "csv":
@@ -27,8 +27,8 @@ def table_download(
 
 
 def report_table(request: HttpRequest, pk: int, name: str, form: str) -> StreamingHttpResponse:
-    reading = results_of(request, pk)
-    return table_download(reading.tables().get(name), form, reading.protocol)
+    results = results_of(request, pk)
+    return _table_download(results.tables().get(name), form, results.protocol)
 
 
 def item_scores(request: HttpRequest, pk: int) -> StreamingHttpResponse:
@@ -38,4 +38,4 @@ def item_scores(request: HttpRequest, pk: int) -> StreamingHttpResponse:
 
 def lesson_table(request: HttpRequest, pk: int, name: str, form: str) -> StreamingHttpResponse:
     curves = (finding.curve for finding in findings_of(fetch(request, Lesson, pk, Role.VIEWER)))
-    return table_download(next((c for c in curves if c and c.name == name), None), form)
+    return _table_download(next((c for c in curves if c and c.name == name), None), form)

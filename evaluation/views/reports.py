@@ -32,19 +32,19 @@ def reports(request: HttpRequest, pk: int) -> HttpResponse:
         form = posted(ReportForm, request, collection=collection, sources=sources, **options)
         if form.is_valid():
             with refusals_on(form):
-                return redirect(start_from(request, collection, form))
+                return redirect(_start_from(request, collection, form))
     found = collection.reports.filter(containing(query_of(request), "gold_label"))
     page = paged(request, found.select_related("job"), 10)
     context = {
         "form": form,
         "page": page,
-        "readings": [ReportResults(report) for report in page],
+        "all_results": [ReportResults(report) for report in page],
         "uploads": collection.prediction_uploads.all(),
     }
     return render_page(request, "evaluation/reports.html", context)
 
 
-def start_from(request: HttpRequest, collection: Collection, form: ReportForm) -> Report:
+def _start_from(request: HttpRequest, collection: Collection, form: ReportForm) -> Report:
     choices = dict(form.cleaned_data)
     if file := choices.pop("predictions"):
         check_size(file.name, file.size)
@@ -56,11 +56,11 @@ def start_from(request: HttpRequest, collection: Collection, form: ReportForm) -
             messages.warning(request, f"Ignored {ignored} in {file.name} that are not here.")
     user = signed_in(request)
     with transaction.atomic():
-        contestants = [with_run(collection, each, user) for each in choices.pop("contestants")]
+        contestants = [_with_run(collection, each, user) for each in choices.pop("contestants")]
         return start_report(collection, contestants=contestants, user=user, **choices)
 
 
-def with_run(collection: Collection, choice: str, user: User) -> str:
+def _with_run(collection: Collection, choice: str, user: User) -> str:
     """A method that has not been run here is started now, and the report waits for it."""
     if not choice.startswith(NEW_RUN):
         return choice

@@ -25,6 +25,9 @@ from evaluation.tables.table import ResultTable
 
 WORST_SHOWN = 5
 
+# A run may return every candidate.
+MARKED_PHRASES = 50
+
 
 def results_of(request: HttpRequest, pk: int, role: Role = Role.VIEWER) -> ReportResults:
     # In one query, so that a job that has ended never comes with a report that has not.
@@ -32,23 +35,23 @@ def results_of(request: HttpRequest, pk: int, role: Role = Role.VIEWER) -> Repor
     return ReportResults(report, request.GET.get("metric", DEFAULT_METRIC))
 
 
-def context_of(reading: ReportResults, **more: Any) -> dict[str, Any]:
-    return {"reading": reading, "report": reading.report, **more}
+def _context_of(results: ReportResults, **more: Any) -> dict[str, Any]:
+    return {"results": results, "report": results.report, **more}
 
 
 def leaderboard(request: HttpRequest, pk: int) -> HttpResponse:
-    reading = results_of(request, pk)
-    report = reading.report
-    context = context_of(
-        reading, caveats=list(caveats_of(reading)), left_out=reading.count(ItemStatus.LEARNED)
+    results = results_of(request, pk)
+    report = results.report
+    context = _context_of(
+        results, caveats=list(caveats_of(results)), left_out=results.count(ItemStatus.LEARNED)
     )
-    if reading.places:
+    if results.places:
         items = visible_items(report, signed_in(request)).scored()
-        worst = items.worst_first(reading.winner, reading.column)[:WORST_SHOWN]
+        worst = items.worst_first(results.winner, results.column)[:WORST_SHOWN]
         context |= {
-            "winner": report.contestants[reading.winner],
-            "standing": standing_of(report, reading.winner),
-            "worst": scores_of(worst, reading.column),
+            "winner": report.contestants[results.winner],
+            "standing": standing_of(report, results.winner),
+            "worst": scores_of(worst, results.column),
         }
     return render(request, "evaluation/report.html", context)
 
@@ -62,47 +65,43 @@ def make_default(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def gold(request: HttpRequest, pk: int) -> HttpResponse:
-    reading = results_of(request, pk)
-    if not reading.places:
-        return redirect(reading.report)
-    return render(request, "evaluation/gold.html", context_of(reading))
+    results = results_of(request, pk)
+    if not results.places:
+        return redirect(results.report)
+    return render(request, "evaluation/gold.html", _context_of(results))
 
 
 def studies(request: HttpRequest, pk: int) -> HttpResponse:
-    reading = results_of(request, pk, Role.CURATOR if request.method == "POST" else Role.VIEWER)
-    report = reading.report
+    results = results_of(request, pk, Role.CURATOR if request.method == "POST" else Role.VIEWER)
+    report = results.report
     if request.method == "POST":
         start_study(report, request.POST.get("kind", ""), signed_in(request))
         return redirect("report_studies", pk)
-    if not reading.places:
+    if not results.places:
         return redirect(report)
     made = {study.kind: study for study in report.studies.select_related("job")}
     rows = [
         (kind, study := made.get(name), [ResultTable(**t) for t in (study and study.tables) or ()])
         for name, kind in studies_for(report).items()
     ]
-    return render(request, "evaluation/studies.html", context_of(reading, studies=rows))
-
-
-# A run may return every candidate.
-MARKED_PHRASES = 50
+    return render(request, "evaluation/studies.html", _context_of(results, studies=rows))
 
 
 def items(request: HttpRequest, pk: int) -> HttpResponse:
-    reading = results_of(request, pk)
-    report = reading.report
+    results = results_of(request, pk)
+    report = results.report
     if not report.summary:
         return redirect(report)
     visible = visible_items(report, signed_in(request))
     show = asked if (asked := request.GET.get("show", "")) in FILTERS else "scored"
-    choice, first = request.GET.get("method"), reading.winner if reading.places else 0
+    choice, first = request.GET.get("method"), results.winner if results.places else 0
     by = report.choices.index(choice) if choice in report.choices else first
     found = visible.filter(FILTERS[show][1], containing(query_of(request), "label"))
-    page = paged(request, found.worst_first(by, reading.column))
-    context = context_of(
-        reading,
+    page = paged(request, found.worst_first(by, results.column))
+    context = _context_of(
+        results,
         page=page,
-        rows=scores_of(page, reading.column),
+        rows=scores_of(page, results.column),
         filters={name: label for name, (label, _) in FILTERS.items()},
         show=show,
         by=report.choices[by],
@@ -116,10 +115,10 @@ def item(request: HttpRequest, pk: int) -> HttpResponse:
     report = item.report
     if not visible_items(report, signed_in(request)).filter(pk=pk).exists():
         raise PermissionDenied("You are annotating this, so its gold is hidden from you for now.")
-    reading = ReportResults(report, request.GET.get("metric", DEFAULT_METRIC))
-    context = context_of(reading, item=item, version=version_named(report.collection, report.gold))
+    results = ReportResults(report, request.GET.get("metric", DEFAULT_METRIC))
+    context = _context_of(results, item=item, version=version_named(report.collection, report.gold))
     if item.guesses:
-        answer, [(_, scores)] = item.answer(report), scores_of([item], reading.column)
+        answer, [(_, scores)] = item.answer(report), scores_of([item], results.column)
         marked = [mark(guesses[:MARKED_PHRASES], answer) for guesses in item.guesses]
         context |= {
             "targets": answer.targets,

@@ -18,6 +18,12 @@ from extraction.methods.settings import Settings
 from extraction.text.document import ParsedDocument
 from extraction.text.languages import LANGUAGES
 
+COMMON_OPTIONS = ("top", "stop_phrases", "language")
+DEFAULTS = Settings()
+
+NO_TEXT = "There is no text."
+NO_PHRASES = "No phrases were found."
+
 
 @dataclass(frozen=True, slots=True)
 class Keyphrase:
@@ -69,11 +75,6 @@ class Result:
 
 Rank = Callable[[ParsedDocument], list[Keyphrase]]
 Gold = Sequence[Sequence[str]]
-COMMON_OPTIONS = ("top", "stop_phrases", "language")
-DEFAULTS = Settings()
-
-NO_TEXT = "There is no text."
-NO_PHRASES = "No phrases were found."
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ class Method:
     ) -> Callable[[Record | ParsedDocument], Result]:
         """Loads the model once. A record that the function refuses does not affect the next.
 
-        A ready `Document` keeps its own language and stop phrases, so give it those of `settings`.
+        A `ParsedDocument` keeps its own language and stop phrases, so give it those of `settings`.
         """
         if model is None and self.needs_fit(settings):
             raise InputError(f"{self.label} has to be fitted on a collection first.")

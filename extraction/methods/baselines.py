@@ -49,7 +49,7 @@ def noun_runs(document: ParsedDocument, end: int) -> Flags:
     return candidates.whole & (connectors == 0) & (candidates.stops <= end)
 
 
-def auto_count(document: ParsedDocument) -> int:
+def _auto_count(document: ParsedDocument) -> int:
     """The RVA paper's rule: a third of the distinct words of the title and abstract."""
     return max(1, len(set(document.tokens.words[: summary_end(document)])) // 3)
 
@@ -68,7 +68,7 @@ def best(
 ) -> list[Keyphrase]:
     """The candidates with the highest finite scores. Of equals, the earlier comes first."""
     order = np.argsort(-scores, kind="stable")
-    chosen = order[np.isfinite(scores[order])][: settings.limit(auto_count(document))]
+    chosen = order[np.isfinite(scores[order])][: settings.limit(_auto_count(document))]
     return [
         Keyphrase(candidates.phrase(i), candidates.key(i), float(scores[i]), candidates.spans(i))
         for i in chosen.tolist()

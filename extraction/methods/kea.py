@@ -58,10 +58,10 @@ def fit(documents: Iterable[ParsedDocument], settings: Settings, gold: Gold | No
         raise InputError("KEA needs documents with gold keyphrases that occur in their text.")
     frequencies = DocumentFrequencies.of([phrases.hashes for phrases in collection])
     features = np.hstack([phrases.features(frequencies) for phrases in labelled])
-    return pack(**vars(frequencies), **naive_bayes(features, np.concatenate(labels)))
+    return pack(**vars(frequencies), **_naive_bayes(features, np.concatenate(labels)))
 
 
-def naive_bayes(features: NDArray, labels: NDArray) -> dict[str, NDArray]:
+def _naive_bayes(features: NDArray, labels: NDArray) -> dict[str, NDArray]:
     """The prior odds of being a keyphrase, and the factor for each interval of each feature."""
     model = {"prior": (labels.sum() + 1) / ((~labels).sum() + 1)}
     for name, values in zip(FEATURES, features, strict=True):
@@ -83,12 +83,12 @@ def prepare(settings: Settings, model: bytes) -> Rank:
             odds = odds * tables[f"{name}_odds"][np.searchsorted(tables[f"{name}_cuts"], values)]
         scores = np.full(len(document.candidates), -np.inf)
         scores[phrases.numbers] = odds / (1 + odds) + TIE_BREAK * features[0]
-        return best(document, document.candidates, without_parts(document, scores), settings)
+        return best(document, document.candidates, _without_parts(document, scores), settings)
 
     return rank
 
 
-def without_parts(document: ParsedDocument, scores: NDArray) -> NDArray:
+def _without_parts(document: ParsedDocument, scores: NDArray) -> NDArray:
     """Drop each phrase that is part of one that scores at least as well."""
     keys = document.candidates.keys
     best_around: dict[str, float] = {}
@@ -107,14 +107,14 @@ def cut_points(values: NDArray, labels: NDArray) -> NDArray:
     cuts, parts = [], [(0, len(distinct))]
     while parts:
         start, stop = parts.pop()
-        if below := best_split(tallies[start:stop]):
+        if below := _best_split(tallies[start:stop]):
             middle = start + below
             cuts.append(distinct[middle - 1 : middle + 1].mean())
             parts += (start, middle), (middle, stop)
     return np.sort(cuts)
 
 
-def best_split(tallies: NDArray) -> int:
+def _best_split(tallies: NDArray) -> int:
     """How many rows go below the most informative cut; 0 if it costs more bits than it saves."""
     if len(tallies) < 2:
         return 0

@@ -16,16 +16,15 @@ from extraction.text.document import ParsedDocument
 
 __all__ = ["VERSION", "prepare"]
 
+RARE_ELSEWHERE = 0.002
+OFTEN_GOLD = 3
+
 
 def prepare(settings: Settings, model: bytes | None) -> Rank:
     if model:
         adapted = Adapted.from_bytes(model)
         return lambda document: list_keyphrases(document, adapted.chances(document), settings)
     return lambda document: list_keyphrases(document, score(document).scores, settings)
-
-
-RARE_ELSEWHERE = 0.002
-OFTEN_GOLD = 3
 
 
 def list_keyphrases(

@@ -17,6 +17,10 @@ from extraction.vectors.word_vectors import WordVectors, unit
 VERSION = "1"
 fit = vector_sources.fit
 
+WORD_LENGTHS = range(3, 36)
+BARRED_CHARACTERS = frozenset("!@#$*=+.,?><&(){}[]|")
+LONGEST_PHRASE = 3
+
 
 def prepare(settings: Settings, model: bytes | None) -> Rank:
     vectors_of = vector_sources.vector_source(settings, model)
@@ -27,30 +31,25 @@ def rank(document: ParsedDocument, vectors: WordVectors, settings: Settings) -> 
     tokens = document.tokens
     ends = {"A": summary_end(document), "F": len(tokens)}
     reference_end, candidates_end = (ends[part] for part in settings.variant.split("-"))
-    unigrams = is_unigram(tokens)
+    unigrams = _is_unigram(tokens)
     reference = vectors.mean(compress(tokens.words, unigrams[:reference_end]))
     if not reference.any():
         return []
     # Not `@`: BLAS would wake its threads, which then spin for longer than the product takes.
     cosines = (unit(vectors.lookup(tokens.folded)) * unit(reference)).sum(axis=1)
-    candidates = ngrams(document, unigrams, candidates_end)
+    candidates = _ngrams(document, unigrams, candidates_end)
     scores = summed(candidates, cosines[tokens.ids], candidates.stops <= candidates_end)
     return best(document, candidates, scores, settings)
 
 
-WORD_LENGTHS = range(3, 36)
-BARRED_CHARACTERS = frozenset("!@#$*=+.,?><&(){}[]|")
-LONGEST_PHRASE = 3
-
-
-def is_unigram(tokens: Tokens) -> Flags:
+def _is_unigram(tokens: Tokens) -> Flags:
     allowed = {
         w for w in tokens.folded if len(w) in WORD_LENGTHS and BARRED_CHARACTERS.isdisjoint(w)
     }
     return tokens.among(allowed) & tokens.is_word & ~tokens.is_stop
 
 
-def ngrams(document: ParsedDocument, unigrams: Flags, end: int) -> Candidates:
+def _ngrams(document: ParsedDocument, unigrams: Flags, end: int) -> Candidates:
     """Those that occur before token `end`, each with its occurrences in the whole text."""
     tokens = document.tokens
     shortest = tokens.among({w for w in tokens.folded if len(w) == WORD_LENGTHS.start})

@@ -14,6 +14,8 @@ from extraction.methods.settings import Settings
 from extraction.text.document import ParsedDocument
 from extraction.text.keys import Hashes, look_up
 
+VERSION = "1"
+
 
 @dataclass(frozen=True)
 class DocumentFrequencies:
@@ -34,9 +36,6 @@ class DocumentFrequencies:
         return np.log2(
             (self.documents + 1) / np.append(self.counts, 1)[look_up(self.hashes, hashes)]
         )
-
-
-VERSION = "1"
 
 
 def fit(documents: Iterable[ParsedDocument], settings: Settings, gold: Gold | None) -> bytes:

@@ -56,11 +56,11 @@ class Memory:
         return self.tallies[look_up(self.hashes, hashes.ravel()).reshape(hashes.shape)]
 
 
-def main_effects(evidence: CorrectionInputs, recalled: Matrix) -> Matrix:
+def main_effects(inputs: CorrectionInputs, recalled: Matrix) -> Matrix:
     """The few columns that even a little gold can weigh."""
     gold, seen, hit, expected, _ = recalled[:, 0].T
-    known, single = gold > 0, evidence.lengths == 1
-    frequency, logit = np.log(evidence.counts), (evidence.logits + 4) / 2
+    known, single = gold > 0, inputs.lengths == 1
+    frequency, logit = np.log(inputs.counts), (inputs.logits + 4) / 2
     first_word, last_word = np.log1p(recalled[:, 1:, -1]).T
     columns = (
         np.ones_like(logit),
@@ -69,7 +69,7 @@ def main_effects(evidence: CorrectionInputs, recalled: Matrix) -> Matrix:
         single,
         single * logit,
         single * frequency,
-        evidence.lengths > 2,
+        inputs.lengths > 2,
         known,
         known * logit,
         known * frequency,
@@ -89,10 +89,10 @@ class RankerCorrection:
     weights: Matrix
     """Of the main effects, and then of the shipped features."""
 
-    def chances(self, evidence: CorrectionInputs) -> NDArray:
-        effects = main_effects(evidence, self.memory.recall(evidence.hashes))
+    def chances(self, inputs: CorrectionInputs) -> NDArray:
+        effects = main_effects(inputs, self.memory.recall(inputs.hashes))
         main, rest = np.split(self.weights, [effects.shape[1]])
-        return chances_of(evidence.logits + effects @ main + evidence.features @ rest)
+        return chances_of(inputs.logits + effects @ main + inputs.features @ rest)
 
 
 def marks_of(document: ParsedDocument) -> list[int]:

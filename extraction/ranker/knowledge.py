@@ -17,6 +17,9 @@ from extraction.ranker.shipped import MEANINGS_FILE
 from extraction.text.keys import Hashes, hash_keys, look_up
 from extraction.text.tokens import Indexes, Tokens
 
+MEANING_DIMENSIONS = 64
+MEANING_SCALE = 127
+
 
 class Count(IntEnum):
     """Each is a number of documents."""
@@ -75,12 +78,8 @@ class Statistics:
             )
 
 
-DIMENSIONS = 64
-SCALE = 127
-
-
 @cache
-def _table() -> tuple[NDArray[np.uint64], NDArray[np.int8]]:
+def _meanings() -> tuple[NDArray[np.uint64], NDArray[np.int8]]:
     """Sorted hashes of word keys, and their vectors. A last row of zeros serves unknown words."""
     with np.load(MEANINGS_FILE) as file:
         return file["hashes"], file["vectors"]
@@ -88,9 +87,9 @@ def _table() -> tuple[NDArray[np.uint64], NDArray[np.int8]]:
 
 def word_vectors(tokens: Tokens, words: Indexes, key_hashes: Hashes) -> NDArray[np.float32]:
     """A row for each distinct word. An unknown compound takes the vector of its last part."""
-    hashes, vectors = _table()
+    hashes, vectors = _meanings()
     rows = look_up(hashes, key_hashes)
     unknown = np.flatnonzero((rows < 0) & tokens.traits["compound"][words])
     last_parts = [tokens.keys[word].rpartition(" ")[2] for word in words[unknown].tolist()]
     rows[unknown] = look_up(hashes, hash_keys(last_parts)[0])
-    return vectors.take(rows, axis=0) * np.float32(1 / SCALE)
+    return vectors.take(rows, axis=0) * np.float32(1 / MEANING_SCALE)

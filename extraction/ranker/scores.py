@@ -23,6 +23,10 @@ Layers = list[tuple[Matrix, Matrix]]
 FURTHEST = 5
 FINALISTS = 80
 
+# The network learned that nouns and adjectives in a row are most likely a term. Without a tagger,
+# or counts from other texts, that is far less sure, so each such word takes this off the log-odds.
+UNPROVEN_WORD = 1.5
+
 
 @dataclass(frozen=True)
 class Network:
@@ -64,11 +68,6 @@ def _run(layers: Layers, values: Matrix) -> Matrix:
         values = (np.maximum(values, 0, out=values) if number else values) @ weights
         values += biases
     return values[..., 0]
-
-
-# The network learned that nouns and adjectives in a row are most likely a term. Without a tagger,
-# or counts from other texts, that is far less sure, so each such word takes this off the log-odds.
-UNPROVEN_WORD = 1.5
 
 
 def chances_of(logits: NDArray) -> NDArray:

@@ -17,6 +17,10 @@ from extraction.text.words import Gap
 # leaves out is lost.
 LEAST_PROBABILITY = 0.2
 
+LONGEST_PHRASE = 5
+
+LONGEST_ACRONYM = 10
+
 
 @dataclass(frozen=True)
 class Roles:
@@ -70,9 +74,6 @@ def _letters_and_versions(tokens: Tokens) -> tuple[Flags, Flags]:
     named = before((tokens.shapes != Shape.LOWER) & (tokens.gaps < Gap.SENTENCE))
     version = (tokens.shapes == Shape.NUMBER) & named & (tokens.gaps == Gap.SPACE)
     return letter & in_prose, version & in_prose & (tokens.ends - tokens.starts <= 6)
-
-
-LONGEST_PHRASE = 5
 
 
 @dataclass(frozen=True)
@@ -178,7 +179,7 @@ class Candidates:
         return np.minimum.reduceat(cost * total + np.arange(total), self.bounds[:-1]) % total
 
 
-def word_runs(tokens: Tokens, roles: Roles) -> tuple[Indexes, Indexes, Hashes, Flags]:
+def _word_runs(tokens: Tokens, roles: Roles) -> tuple[Indexes, Indexes, Hashes, Flags]:
     """Each run of usable words with one connector at most: start, stop, hash and soundness."""
     word_hashes, shifts = (tokens.traits[name].take(tokens.ids) for name in ("hash", "shift"))
     runs_on = np.append(tokens.joined & (roles.usable | roles.connector), False)
@@ -205,7 +206,7 @@ def find_candidates(
     tokens: Tokens, roles: Roles, main_end: int, is_stopped: Callable[[Indexes, Indexes], Flags]
 ) -> Candidates:
     """The runs that are a noun phrase at least once before token `main_end`."""
-    starts, stops, hashes, sound = word_runs(tokens, roles)
+    starts, stops, hashes, sound = _word_runs(tokens, roles)
     keep = ~is_stopped(starts, stops)
     starts, stops, hashes, sound = starts[keep], stops[keep], hashes[keep], sound[keep]
     distinct, groups = np.unique(hashes, return_inverse=True)
@@ -231,9 +232,6 @@ def find_candidates(
         opens=~(tokens.joined & before(roles.likely_modifier))[starts],
         closes=~after(tokens.joined & roles.likely_noun)[stops - 1],
     )
-
-
-LONGEST_ACRONYM = 10
 
 
 def find_acronyms(candidates: Candidates) -> dict[int, int]:

@@ -19,9 +19,14 @@ from extraction.text.words import fold, mend, word_pattern
 
 REMEMBERED_WORDS = 2**16
 
-
 # A hyphen, slash or dot inside a word counts as a space, but for ".NET" and "802.11".
 _SEPARATOR = re.compile(r"[-_/\s]|(?<=\D)\.|(?<=.)\.(?!\d)|(?<=\w)\+(?=\w)")
+
+BASE = 0x9E3779B97F4A7C15
+MODULUS = 2**64
+_ONE_SHIFT = pack("<Q", BASE)
+
+Hashes = NDArray[np.uint64]
 
 
 def word_key(folded: str, language: str) -> str:
@@ -42,11 +47,6 @@ def phrase_key(phrase: str, language: str = "en") -> str:
     return " ".join(word_key(fold(mend(word, language)), language) for word in words)
 
 
-BASE = 0x9E3779B97F4A7C15
-MODULUS = 2**64
-_ONE_SHIFT = pack("<Q", BASE)
-
-
 def hash_and_shift(key: str) -> bytes:
     """Two 64-bit numbers: the hash, and the factor for that of whatever stands before the key."""
     if " " not in key:
@@ -58,7 +58,6 @@ def hash_and_shift(key: str) -> bytes:
     return pack("<2Q", total, shift)
 
 
-Hashes = NDArray[np.uint64]
 _hash_and_shift = lru_cache(maxsize=REMEMBERED_WORDS)(hash_and_shift)
 
 

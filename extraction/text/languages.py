@@ -30,6 +30,22 @@ CONNECTORS = {
 # Here an apostrophe ends a shortened word ("l'eau"). Elsewhere it is part of one ("O'Brien").
 ELIDING = frozenset({"fr", "it"})
 
+LEXICON_FILE = DATA / "lexicon.txt.gz"
+
+SAMPLE_CHARACTERS = 1200
+# In running text a third or more of the words are stop words, and they are of many kinds.
+CLEAR_STOP_SHARE = 0.3
+CLEAR_STOP_KINDS = 8
+CLEAR_LEAD = 1.4
+FEWEST_WORDS_TO_GUESS = 4
+# py3langid knows well over a hundred languages, and on a few words it often picks a rare one. These
+# log-odds are added to its scores. They decide nothing in a text of more than a line or two.
+SUPPORTED_PRIOR = 6
+ENGLISH_PRIOR = 10
+
+_WORD = re.compile(r"[^\W\d_]+")
+_OTHER_SCRIPT = re.compile(r"[^\W\d_\x00-\u024f\u1e00-\u1eff\ufb00-\ufb06]")
+
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -43,9 +59,6 @@ def stop_words(language: str) -> frozenset[str]:
     return word_set((DATA / "stop_words" / f"{language}.txt").read_text("utf-8"))
 
 
-LEXICON_FILE = DATA / "lexicon.txt.gz"
-
-
 @cache
 def english_tags() -> dict[str, str]:
     """Lower-case word to tag. The file has one line a tag: the tag, then its words."""
@@ -56,20 +69,8 @@ def english_tags() -> dict[str, str]:
     return tags
 
 
-SAMPLE_CHARACTERS = 1200
-# In running text a third or more of the words are stop words, and they are of many kinds.
-CLEAR_STOP_SHARE = 0.3
-CLEAR_STOP_KINDS = 8
-CLEAR_LEAD = 1.4
-FEWEST_WORDS_TO_GUESS = 4
-# py3langid knows well over a hundred languages, and on a few words it often picks a rare one. These
-# log-odds are added to its scores. They decide nothing in a text of more than a line or two.
-SUPPORTED_PRIOR = 6
-ENGLISH_PRIOR = 10
 # Catalan, Galician and Afrikaans share most of their stop words with a supported language.
 _NEIGHBOURS = word_set("amb els dels aquest aquesta també unha tamén máis cunha nie vir hulle")
-_WORD = re.compile(r"[^\W\d_]+")
-_OTHER_SCRIPT = re.compile(r"[^\W\d_\x00-\u024f\u1e00-\u1eff\ufb00-\ufb06]")
 
 
 def detect_language(text: str) -> str:

@@ -21,6 +21,15 @@ from extraction.text.stemmers import singular
 from extraction.text.tokens import Flags, Shape, Tokens, after, before
 from extraction.text.words import Gap
 
+FOLLOWING_ADJECTIVE = 0.7
+
+TAGGER_FILE = DATA / "tagger.npz"
+REACH = 2
+TOKENS_AT_ONCE = 512
+FAINT_VERB = 0.05
+_LATIN_MODIFIERS = word_set("hoc silico situ vitro vivo novo priori posteriori facto")
+_AUXILIARIES = word_set("is are was were has have had do does did can could may must should will")
+
 
 class WordClass(IntEnum):
     NOUN = 0
@@ -35,7 +44,6 @@ class WordClass(IntEnum):
 
 
 CLASSES = len(WordClass)
-FOLLOWING_ADJECTIVE = 0.7
 
 
 @cache
@@ -47,7 +55,7 @@ def _matching(tokens: Tokens, pattern: str) -> Flags:
     return tokens.among(filter(re.compile(pattern, re.VERBOSE).fullmatch, tokens.folded))
 
 
-def probabilities_by_rule(tokens: Tokens) -> NDArray[np.float32]:
+def _probabilities_by_rule(tokens: Tokens) -> NDArray[np.float32]:
     """For the languages without a tagger. A word is a noun unless a rule says otherwise."""
     classes = np.full(len(tokens), WordClass.NOUN)
     if tokens.language == "de":
@@ -88,14 +96,6 @@ def _mark(classes: NDArray, tokens: Tokens, rules: dict[str, str]) -> None:
     classes[named] = WordClass.NAME
     classes[free & verb] = WordClass.VERB
     classes[free & fits("adverb") | ~named & fits("vague")] = WordClass.ADVERB
-
-
-TAGGER_FILE = DATA / "tagger.npz"
-REACH = 2
-TOKENS_AT_ONCE = 512
-FAINT_VERB = 0.05
-_LATIN_MODIFIERS = word_set("hoc silico situ vitro vivo novo priori posteriori facto")
-_AUXILIARIES = word_set("is are was were has have had do does did can could may must should will")
 
 
 def clues(folded: str) -> tuple[str, str, str, str]:
@@ -181,4 +181,4 @@ def class_probabilities(tokens: Tokens) -> NDArray[np.float32]:
     """A row for each `WordClass` and a column for each token."""
     if tokens.language == "en":
         return _with_latin(_with_missed_verbs(_tagger().probabilities(tokens), tokens), tokens)
-    return probabilities_by_rule(tokens)
+    return _probabilities_by_rule(tokens)

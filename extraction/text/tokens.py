@@ -30,19 +30,6 @@ from extraction.text.words import (
     word_pattern,
 )
 
-
-class Shape(IntEnum):
-    LOWER = 0
-    CAPITALISED = 1
-    UPPER = 2
-    MIXED = 3
-    """Such as "QoS", "GPUs", "3D" and "C++"."""
-    LETTER = 4
-    NUMBER = 5
-    JUNK = 6
-    """Addresses, variables and damaged words."""
-
-
 TRAITS = np.dtype(
     [
         ("hash", "<u8"),
@@ -69,6 +56,27 @@ _JUNK = re.compile(
 )
 _VARIABLE = re.compile(r"[a-zα-ω]{1,2}\d+[+*]?|\d+[a-zα-ω]|[a-zα-ω][+*]|[α-ω]\w?|\w[α-ω]")
 
+Indexes = NDArray[np.intp]
+Flags = NDArray[np.bool_]
+Span = tuple[int, int]
+
+# A line this much shorter than its neighbours was ended by its author, not by the margin.
+SHORT_LINE = 0.7
+WRAPPED_WIDTHS = range(30, 200)
+_SPACES = re.compile(r"\s+")
+
+
+class Shape(IntEnum):
+    LOWER = 0
+    CAPITALISED = 1
+    UPPER = 2
+    MIXED = 3
+    """Such as "QoS", "GPUs", "3D" and "C++"."""
+    LETTER = 4
+    NUMBER = 5
+    JUNK = 6
+    """Addresses, variables and damaged words."""
+
 
 def _shape(spelling: str, folded: str) -> Shape:
     if len(spelling) > LONGEST_WORD:
@@ -91,7 +99,7 @@ def _shape(spelling: str, folded: str) -> Shape:
 
 
 @lru_cache(maxsize=REMEMBERED_WORDS)
-def describe_word(spelling: str, language: str) -> tuple[str, str, bytes]:
+def _describe_word(spelling: str, language: str) -> tuple[str, str, bytes]:
     """The folded word, its key, and its `TRAITS`."""
     folded = fold(spelling)
     key = word_key(folded, language)
@@ -109,16 +117,6 @@ def describe_word(spelling: str, language: str) -> tuple[str, str, bytes]:
         " " in key,
     )
     return folded, key, traits
-
-
-Indexes = NDArray[np.intp]
-Flags = NDArray[np.bool_]
-Span = tuple[int, int]
-
-# A line this much shorter than its neighbours was ended by its author, not by the margin.
-SHORT_LINE = 0.7
-WRAPPED_WIDTHS = range(30, 200)
-_SPACES = re.compile(r"\s+")
 
 
 @dataclass(frozen=True)
@@ -201,7 +199,7 @@ def tokenise(text: str, language: str = "en", title_length: int = 0) -> Tokens:
     widths = _lengths(written)[ids]
     ends = np.cumsum(_lengths(between)[gap_ids] + widths)
     spellings = _mend_all(list(written), language)
-    words = list(map(describe_word, spellings, repeat(language)))
+    words = list(map(_describe_word, spellings, repeat(language)))
     folded, keys, rows = zip(*words, strict=True) if words else ((), (), ())
     traits = np.frombuffer(b"".join(rows), TRAITS)
     shapes = traits["shape"].take(ids)

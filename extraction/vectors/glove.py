@@ -23,6 +23,17 @@ from extraction.vectors.word_vectors import WordVectors, unit
 
 BLOCK = 256
 
+WINDOW = 10
+
+X_MAX = 100
+ALPHA = 0.75
+RATE = 0.02
+# RATE times this is as far as Stanford's 50 passes at rate 0.05 go. Going further hurts RVA.
+VISITS_AT_FULL_WEIGHT = 125
+# Rows are padded to whole SIMD registers. The padding starts at zero, and so stays there.
+LANES = 32
+GOLDEN_SECTION = (math.sqrt(5) - 1) / 2
+
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     """Cache machine code in NUMBA_CACHE_DIR or the user's cache folder, never beside the source."""
@@ -37,7 +48,7 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @compiled
-def count_neighbours(
+def _count_neighbours(
     tokens: np.ndarray,
     positions: np.ndarray,
     window: int,
@@ -112,9 +123,6 @@ def descend(
             context_biases[j] -= step
 
 
-WINDOW = 10
-
-
 @dataclass(frozen=True, slots=True)
 class Cooccurrence:
     """The non-zero cells of a symmetric matrix of `size` words."""
@@ -136,22 +144,12 @@ def cooccurrence(texts: Iterable[np.ndarray], size: int) -> Cooccurrence:
 
     def fill(room: int) -> tuple[int, Cooccurrence]:
         cells = np.empty(room, np.uint32), np.empty(room, np.uint32), np.empty(room, np.float32)
-        found = count_neighbours(tokens, positions, WINDOW, totals, met, *cells)
+        found = _count_neighbours(tokens, positions, WINDOW, totals, met, *cells)
         return found, Cooccurrence(size, *cells)
 
     # Counting twice is cheap, and a collection has ten times as many pairs as cells.
     needed, _ = fill(0)
     return fill(needed)[1]
-
-
-X_MAX = 100
-ALPHA = 0.75
-RATE = 0.02
-# RATE times this is as far as Stanford's 50 passes at rate 0.05 go. Going further hurts RVA.
-VISITS_AT_FULL_WEIGHT = 125
-# Rows are padded to whole SIMD registers. The padding starts at zero, and so stays there.
-LANES = 32
-GOLDEN_SECTION = (math.sqrt(5) - 1) / 2
 
 
 @dataclass(frozen=True, slots=True)

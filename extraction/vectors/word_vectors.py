@@ -12,6 +12,9 @@ import numpy as np
 from common.errors import InputError
 from extraction.arrays import pack, unpack
 
+LONGEST_LINE = 100_000
+EXPECTED_FORMAT = "expected a GloVe or word2vec text file, with a word and its numbers on each line"
+
 
 def unit(vectors: np.ndarray) -> np.ndarray:
     """A vector, or each row of a matrix, at length 1. Zero stays zero."""
@@ -63,10 +66,6 @@ class WordVectors:
         return cls(json.loads(arrays["words"].tobytes()), arrays["matrix"])
 
 
-MAX_LINE = 100_000
-EXPECTED = "expected a GloVe or word2vec text file, with a word and its numbers on each line"
-
-
 def read_vectors(path: Path | str, wanted: Container[str] | None = None) -> WordVectors:
     """The vectors of the `wanted` lower-case words, or of all. Only those take up memory.
 
@@ -76,7 +75,7 @@ def read_vectors(path: Path | str, wanted: Container[str] | None = None) -> Word
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         with opener(path, "rt", encoding="utf-8-sig", errors="replace") as file:
-            return parse(iter(lambda: file.readline(MAX_LINE), ""), wanted)
+            return parse(iter(lambda: file.readline(LONGEST_LINE), ""), wanted)
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
     except (OSError, EOFError, zlib.error) as error:
@@ -98,7 +97,7 @@ def parse(lines: Iterable[str], wanted: Container[str] | None) -> WordVectors:
             raise InputError(f"line {number} has {len(fields)} numbers, not {dimensions}")
         # Otherwise the word holds a space, as ". . ." does in Stanford's Common Crawl vectors.
     if not dimensions:
-        raise InputError(f"no vectors; {EXPECTED}")
+        raise InputError(f"no vectors; {EXPECTED_FORMAT}")
     matrix = np.array(list(vectors.values()), dtype=np.float32).reshape(-1, dimensions)
     return WordVectors(list(vectors), matrix)
 
@@ -117,9 +116,9 @@ def vector_of(fields: list[str], line_number: int) -> np.ndarray:
         with np.errstate(over="ignore"):
             vector = np.array(fields, dtype=np.float32)
     except ValueError:
-        raise InputError(f"line {line_number} is not a vector; {EXPECTED}") from None
+        raise InputError(f"line {line_number} is not a vector; {EXPECTED_FORMAT}") from None
     if not fields or not np.isfinite(vector).all():
-        raise InputError(f"line {line_number} has missing or infinite numbers; {EXPECTED}")
+        raise InputError(f"line {line_number} has missing or infinite numbers; {EXPECTED_FORMAT}")
     return vector
 
 

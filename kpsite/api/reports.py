@@ -132,17 +132,17 @@ def add_report(request: HttpRequest, collection_id: int, body: ReportIn) -> Any:
 def get_report(request: HttpRequest, report_id: int, metric: MetricName = DEFAULT_METRIC) -> Any:
     """`metric` decides the order of the leaderboard."""
     report = fetch(request, Report, report_id, Role.VIEWER)
-    reading = ReportResults(report, metric)
+    results = ReportResults(report, metric)
     return vars(report) | {
         "job": report.job,
-        "verdict": reading.verdict if report.summary else None,
-        "protocol": reading.protocol,
-        "caveats": [caveat.text for caveat in caveats_of(reading)],
+        "verdict": results.verdict if report.summary else None,
+        "protocol": results.protocol,
+        "caveats": [caveat.text for caveat in caveats_of(results)],
         "leaderboard": [
-            vars(p) | {"name": report.names[p.method], "scores": reading.means(p.method)}
-            for p in reading.places
+            vars(p) | {"name": report.names[p.method], "scores": results.means(p.method)}
+            for p in results.places
         ],
-        "tables": list(reading.tables().values()),
+        "tables": list(results.tables().values()),
     }
 
 

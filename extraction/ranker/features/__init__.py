@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from extraction.ranker.features import any_language, english
-from extraction.ranker.features.english import function_words, grammar
 from extraction.ranker.features.layout import Columns, Layout
 from extraction.ranker.knowledge import Statistics
 
@@ -27,7 +26,7 @@ def describe(layout: Layout, statistics: Statistics) -> Columns:
     columns = {name: column for group in _ANY_LANGUAGE for name, column in group(layout).items()}
     columns["english"] = layout.document.language == "en"
     if layout.document.language == "en":
-        columns |= grammar(layout) | function_words(layout)
+        columns |= english.grammar(layout) | english.function_words(layout)
         columns |= english.returns(layout) | english.sentences(layout)
         columns |= english.word_history(layout) | english.word_families(layout)
         columns |= english.phrase_record(layout, statistics)

@@ -32,6 +32,14 @@ _SENTENCE_WORDS = {
     "result": {"results", "experiments", "show", "shown", "compared", "than", "outperforms"},
 }
 
+FIRST_PARAGRAPH = 150
+LONGEST_HEADING = 10
+# The place of an occurrence that does not exist.
+NEVER = 20_000
+
+# The leading components of the first and the last word go to the network as they are.
+COMPONENTS = 24
+
 
 def grammar(layout: Layout) -> Columns:
     candidates, classes = layout.candidates, layout.document.class_probabilities
@@ -75,12 +83,6 @@ def function_words(layout: Layout) -> Columns:
         columns[f"in_{name}"] = layout.share(has_word[sentences])
         columns[f"in_leading_{name}"] = layout.total(has_word[sentences] & in_lead) > 0
     return columns
-
-
-FIRST_PARAGRAPH = 150
-LONGEST_HEADING = 10
-# The place of an occurrence that does not exist.
-NEVER = 20_000
 
 
 def returns(layout: Layout) -> Columns:
@@ -168,7 +170,7 @@ def word_families(layout: Layout) -> Columns:
     return columns
 
 
-def word_weights(layout: Layout, rarity: NDArray) -> Columns:
+def _word_weights(layout: Layout, rarity: NDArray) -> Columns:
     """TF-IDF of the phrase's words, and of the sentences around it."""
     sentence_of, candidates = layout.tokens.sentences, layout.candidates
     weights = np.log1p(layout.word_counts) * rarity
@@ -182,10 +184,6 @@ def word_weights(layout: Layout, rarity: NDArray) -> Columns:
         "sentence_tf_idf": layout.share(by_sentence[sentence_of[candidates.starts]]),
         "first_sentence_tf_idf": by_sentence[sentence_of[candidates.firsts]],
     }
-
-
-# The leading components of the first and the last word go to the network as they are.
-COMPONENTS = 24
 
 
 def _rarity(documents: NDArray, statistics: Statistics) -> NDArray:
@@ -224,7 +222,7 @@ def word_record(layout: Layout, statistics: Statistics) -> Columns:
         "word_gold_elsewhere": layout.mean(_odds(seen[Count.GOLD], seen[Count.TEXT], 0.1)),
         "opens_gold": _odds(seen[Count.FIRST], seen[Count.LEAD], 0.1)[first],
         "closes_gold": _odds(seen[Count.LAST], seen[Count.LEAD], 0.1)[last],
-        **word_weights(layout, np.maximum(rarity, 0)),
+        **_word_weights(layout, np.maximum(rarity, 0)),
         **_meaning(layout, np.maximum(rarity, 0)),
     }
 
