@@ -38,44 +38,44 @@ class Svg(str):
         return self
 
 
-def plain(words: object, longest: int = 1000) -> str:
+def _plain(words: object, longest: int = 1000) -> str:
     shown = "".join(c if c.isprintable() else " " for c in str(words))
     return escape(shown if len(shown) <= longest else shown[: longest - 1] + "…")
 
 
-def element(name: str, content: str = "", **attributes: object) -> str:
+def _element(name: str, content: str = "", **attributes: object) -> str:
     values = {k: round(v, 2) if isinstance(v, float) else v for k, v in attributes.items()}
-    pairs = "".join(f' {key.replace("_", "-")}="{plain(value)}"' for key, value in values.items())
+    pairs = "".join(f' {key.replace("_", "-")}="{_plain(value)}"' for key, value in values.items())
     return f"<{name}{pairs}>{content}</{name}>"
 
 
-def text(
+def _text(
     x: float, y: float, words: object, anchor: str = "start", longest: int = 90, **style: object
 ) -> str:
-    return element(
-        "text", plain(words, longest), x=x, y=y, dy="0.35em", text_anchor=anchor, **style
+    return _element(
+        "text", _plain(words, longest), x=x, y=y, dy="0.35em", text_anchor=anchor, **style
     )
 
 
-def rule(x1: float, y1: float, x2: float, y2: float, opacity: float = 0.15) -> str:
-    return element("line", x1=x1, y1=y1, x2=x2, y2=y2, stroke="currentColor", opacity=opacity)
+def _rule(x1: float, y1: float, x2: float, y2: float, opacity: float = 0.15) -> str:
+    return _element("line", x1=x1, y1=y1, x2=x2, y2=y2, stroke="currentColor", opacity=opacity)
 
 
-def stroke(points: Iterable[tuple[float, float]], colour: str, dashes: str = "none") -> str:
+def _stroke(points: Iterable[tuple[float, float]], colour: str, dashes: str = "none") -> str:
     path = " ".join(f"{'L' if i else 'M'}{x:.1f} {y:.1f}" for i, (x, y) in enumerate(points))
     style = f'fill="none" stroke="{colour}" stroke-width="2" stroke-dasharray="{dashes}"'
     return f'<path d="{path}" {style}></path>'
 
 
-def dot(x: float, y: float, colour: str, tip: str) -> str:
-    return element("circle", element("title", plain(tip)), cx=x, cy=y, r=3.5, fill=colour)
+def _dot(x: float, y: float, colour: str, tip: str) -> str:
+    return _element("circle", _element("title", _plain(tip)), cx=x, cy=y, r=3.5, fill=colour)
 
 
-def picture(title: str, height: float, parts: Iterable[str], width: int = WIDTH) -> Svg:
+def _picture(title: str, height: float, parts: Iterable[str], width: int = WIDTH) -> Svg:
     return Svg(
-        element(
+        _element(
             "svg",
-            element("title", plain(title)) + "".join(parts),
+            _element("title", _plain(title)) + "".join(parts),
             xmlns="http://www.w3.org/2000/svg",
             viewBox=f"0 0 {width} {height:g}",
             width=width,
@@ -126,22 +126,23 @@ class Bar:
         return max(0, self.value, *(self.interval or ()))
 
 
-def middle_of(row: int) -> float:
+def _middle_of(row: int) -> float:
     return BARS_ROW * row + 29
 
 
-def rows_picture(
+def _rows_picture(
     title: str, names: Sequence[str], x: Axis, label: str, marks: Sequence[str]
 ) -> Svg:
     """The marks of each row, under its name and over one axis."""
     bottom = BARS_ROW * len(names) + 4
-    parts = [rule(x(tick), 20, x(tick), bottom) for tick in x.ticks]
-    parts += [text(x(tick), bottom + 12, f"{tick:g}", "middle") for tick in x.ticks]
-    parts.append(text((BARS_LEFT + BARS_RIGHT) / 2, bottom + 32, label, "middle"))
+    parts = [_rule(x(tick), 20, x(tick), bottom) for tick in x.ticks]
+    parts += [_text(x(tick), bottom + 12, f"{tick:g}", "middle") for tick in x.ticks]
+    parts.append(_text((BARS_LEFT + BARS_RIGHT) / 2, bottom + 32, label, "middle"))
     parts += [
-        text(BARS_LEFT + 4, middle_of(row) - 18, name, longest=50) for row, name in enumerate(names)
+        _text(BARS_LEFT + 4, _middle_of(row) - 18, name, longest=50)
+        for row, name in enumerate(names)
     ]
-    return picture(title, bottom + 44, [*parts, *marks])
+    return _picture(title, bottom + 44, [*parts, *marks])
 
 
 def bar_chart(title: str, bars: Sequence[Bar], label: str = "", decimals: int = 1) -> Svg:
@@ -150,19 +151,21 @@ def bar_chart(title: str, bars: Sequence[Bar], label: str = "", decimals: int = 
         [0, *(bar.reach for bar in bars), *(bar.value for bar in bars)], BARS_LEFT, BARS_RIGHT
     )
     marks = [
-        mark for row, bar in enumerate(bars) for mark in _draw_bar(bar, x, middle_of(row), decimals)
+        mark
+        for row, bar in enumerate(bars)
+        for mark in _draw_bar(bar, x, _middle_of(row), decimals)
     ]
-    return rows_picture(title, [bar.name for bar in bars], x, label, marks)
+    return _rows_picture(title, [bar.name for bar in bars], x, label, marks)
 
 
 def _draw_bar(bar: Bar, x: Axis, y: float, decimals: int) -> Iterator[str]:
     left, right = sorted((x(0), x(bar.value)))
-    yield element("rect", x=left, y=y - 7, width=right - left, height=14, rx=2, fill=COLOURS[0])
-    yield text(x(bar.reach) + 8, y, f"{bar.value:.{decimals}f}", font_weight=600)
+    yield _element("rect", x=left, y=y - 7, width=right - left, height=14, rx=2, fill=COLOURS[0])
+    yield _text(x(bar.reach) + 8, y, f"{bar.value:.{decimals}f}", font_weight=600)
     if bar.interval:
         low, high = map(x, bar.interval)
-        yield rule(low, y, high, y, 1)
-        yield from (rule(end, y - 4, end, y + 4, 1) for end in (low, high))
+        yield _rule(low, y, high, y, 1)
+        yield from (_rule(end, y - 4, end, y + 4, 1) for end in (low, high))
 
 
 def box_chart(title: str, boxes: Sequence[tuple[str, Sequence[float]]], label: str) -> Svg:
@@ -171,19 +174,19 @@ def box_chart(title: str, boxes: Sequence[tuple[str, Sequence[float]]], label: s
     marks = [
         mark
         for row, (_, values) in enumerate(boxes)
-        for mark in _draw_box(values, x, middle_of(row))
+        for mark in _draw_box(values, x, _middle_of(row))
     ]
     names = [name for name, _ in boxes]
-    return rows_picture(title, names, x, f"{label} (the dot is the mean)", marks)
+    return _rows_picture(title, names, x, f"{label} (the dot is the mean)", marks)
 
 
 def _draw_box(values: Sequence[float], x: Axis, y: float) -> Iterator[str]:
     least, low, median, high, most, mean = map(x, values)
     box = {"fill": COLOURS[0], "fill_opacity": 0.35, "stroke": COLOURS[0]}
-    yield rule(least, y, low, y, 1) + rule(high, y, most, y, 1)
-    yield element("rect", "", x=low, y=y - 7, width=high - low, height=14, **box)
-    yield rule(median, y - 7, median, y + 7, 1)
-    yield dot(mean, y, COLOURS[1], f"Mean: {values[-1]:.3g}")
+    yield _rule(least, y, low, y, 1) + _rule(high, y, most, y, 1)
+    yield _element("rect", "", x=low, y=y - 7, width=high - low, height=14, **box)
+    yield _rule(median, y - 7, median, y + 7, 1)
+    yield _dot(mean, y, COLOURS[1], f"Mean: {values[-1]:.3g}")
 
 
 @dataclass(frozen=True)
@@ -199,28 +202,28 @@ def line_chart(
     x = Axis.over((point[0] for point in points), LINES_LEFT, LINES_RIGHT)
     y = Axis.over([point[1] for point in points] + [0] * from_zero, LINES_BOTTOM, LINES_TOP)
     parts = [
-        text(0, 10, y_label),
-        text((LINES_LEFT + LINES_RIGHT) / 2, LINES_BOTTOM + 36, x_label, "middle"),
+        _text(0, 10, y_label),
+        _text((LINES_LEFT + LINES_RIGHT) / 2, LINES_BOTTOM + 36, x_label, "middle"),
     ]
-    parts += [rule(LINES_LEFT, y(tick), LINES_RIGHT, y(tick)) for tick in y.ticks]
-    parts += [text(LINES_LEFT - 8, y(tick), f"{tick:g}", "end") for tick in y.ticks]
-    parts += [text(x(tick), LINES_BOTTOM + 16, f"{tick:g}", "middle") for tick in x.ticks]
+    parts += [_rule(LINES_LEFT, y(tick), LINES_RIGHT, y(tick)) for tick in y.ticks]
+    parts += [_text(LINES_LEFT - 8, y(tick), f"{tick:g}", "end") for tick in y.ticks]
+    parts += [_text(x(tick), LINES_BOTTOM + 16, f"{tick:g}", "middle") for tick in x.ticks]
     for index, one in enumerate(series):
         parts += _draw_line(one, index, x, y)
-    return picture(title, LINES_BOTTOM + 52 + 22 * -(-len(series) // LEGEND_COLUMNS), parts)
+    return _picture(title, LINES_BOTTOM + 52 + 22 * -(-len(series) // LEGEND_COLUMNS), parts)
 
 
 def _draw_line(series: Series, index: int, x: Axis, y: Axis) -> Iterator[str]:
     colour, dashes = COLOURS[index % len(COLOURS)], DASHES[index % len(DASHES)]
-    yield stroke(((x(a), y(b)) for a, b in series.points), colour, dashes)
+    yield _stroke(((x(a), y(b)) for a, b in series.points), colour, dashes)
     if len(series.points) <= MOST_DOTS:
         yield from (
-            dot(x(a), y(b), colour, f"{series.name}: {a:g}, {b:.3g}") for a, b in series.points
+            _dot(x(a), y(b), colour, f"{series.name}: {a:g}, {b:.3g}") for a, b in series.points
         )
     row, column = divmod(index, LEGEND_COLUMNS)
     left, top = 4 + column * WIDTH / LEGEND_COLUMNS, LINES_BOTTOM + 62 + 22 * row
-    yield stroke([(left, top), (left + 26, top)], colour, dashes)
-    yield text(left + 32, top, series.name, longest=24)
+    yield _stroke([(left, top), (left + 26, top)], colour, dashes)
+    yield _text(left + 32, top, series.name, longest=24)
 
 
 @dataclass(frozen=True)
@@ -245,7 +248,7 @@ def slope_chart(title: str, columns: Sequence[str], lines: Sequence[Slope]) -> S
     parts = [_write(edges, n, 14, name, font_weight="bold") for n, name in enumerate(columns)]
     for line in lines:
         parts += _draw_slope(line, edges)
-    return picture(title, SLOPES_TOP + SLOPES_ROW * depth, parts, round(edges[-1][1]))
+    return _picture(title, SLOPES_TOP + SLOPES_ROW * depth, parts, round(edges[-1][1]))
 
 
 def _width(labels: Sequence[str]) -> float:
@@ -256,7 +259,7 @@ def _width(labels: Sequence[str]) -> float:
 def _write(edges: Edges, column: int, y: float, words: str, **style: object) -> str:
     left, right = edges[column]
     x, anchor = (left + PADDING, "start") if column else (right - PADDING, "end")
-    return text(x, y, words, anchor, LONGEST_LABEL, **style)
+    return _text(x, y, words, anchor, LONGEST_LABEL, **style)
 
 
 def _y(rank: int) -> int:
@@ -271,11 +274,13 @@ def _draw_slope(line: Slope, edges: Edges) -> Iterator[str]:
         start, end = edges[column][1], edges[column + 1][0]
         if before and after:
             colour = STAYS if before == after else RISES if after < before else FALLS
-            yield stroke([(start, _y(before)), (end, _y(after))], colour)
-            yield dot(start, _y(before), colour, line.name) + dot(end, _y(after), colour, line.name)
+            yield _stroke([(start, _y(before)), (end, _y(after))], colour)
+            yield _dot(start, _y(before), colour, line.name) + _dot(
+                end, _y(after), colour, line.name
+            )
         elif before:
-            yield stroke([(start, _y(before)), (start + 20, _y(before) + 12)], FALLS, "3 3")
-            yield dot(start, _y(before), FALLS, f"{line.name} vanishes")
+            yield _stroke([(start, _y(before)), (start + 20, _y(before) + 12)], FALLS, "3 3")
+            yield _dot(start, _y(before), FALLS, f"{line.name} vanishes")
         elif after:
-            yield stroke([(end - 20, _y(after) + 12), (end, _y(after))], RISES, "3 3")
-            yield dot(end, _y(after), RISES, f"{line.name} appears")
+            yield _stroke([(end - 20, _y(after) + 12), (end, _y(after))], RISES, "3 3")
+            yield _dot(end, _y(after), RISES, f"{line.name} appears")

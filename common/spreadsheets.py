@@ -21,7 +21,7 @@ BYTES_A_PIECE = 2**16
 _UNWRITABLE = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 
 
-def inert(cell: object) -> object:
+def _inert(cell: object) -> object:
     """Put an apostrophe before text that a spreadsheet would run as a formula."""
     if isinstance(cell, str) and (
         cell.lstrip().startswith(FORMULA_STARTS) or cell.startswith(("\t", "\r"))
@@ -34,7 +34,7 @@ def csv_lines(rows: Iterable[Sequence[object]]) -> Iterator[str]:
     buffer = io.StringIO()
     writer = csv.writer(buffer)
     for row in rows:
-        writer.writerow(map(inert, row))
+        writer.writerow(map(_inert, row))
         yield buffer.getvalue()
         buffer.seek(0)
         buffer.truncate()

@@ -40,11 +40,11 @@ def paste(request: HttpRequest, pk: int) -> HttpResponse:
     form = posted(PasteForm, request)
     if form.is_valid():
         with refusals_on(form):
-            return add_pasted(request, collection, form)
+            return _add_pasted(request, collection, form)
     return render(request, "corpus/imports/paste.html", {"form": form})
 
 
-def add_pasted(request: HttpRequest, collection: Collection, form: PasteForm) -> HttpResponse:
+def _add_pasted(request: HttpRequest, collection: Collection, form: PasteForm) -> HttpResponse:
     if holds_records(text := form.cleaned_data["text"]):
         file = SimpleUploadedFile("pasted.txt", text.encode())
         return redirect(stages.begin_import(collection, [file], signed_in(request)))

@@ -25,11 +25,11 @@ from corpus.team import (
 )
 
 
-def team_page(request: HttpRequest) -> str:
+def _team_page(request: HttpRequest) -> str:
     return reverse("members", args=[access_of(request).collection.pk])
 
 
-def make_link(request: HttpRequest, role: int, person: Person | None = None) -> HttpResponse:
+def _make_link(request: HttpRequest, role: int, person: Person | None = None) -> HttpResponse:
     collection = access_of(request).collection
     context: dict[str, object] = {"role": Role(role), "person": person}
     if person:
@@ -37,7 +37,7 @@ def make_link(request: HttpRequest, role: int, person: Person | None = None) -> 
         context["earlier"] = open_invitations().filter(person=person).count()
     context["link"] = shared_url(request, invite(collection, role, signed_in(request), person))
     show_once(request, "components/one_time_link.html", context)
-    return redirect(team_page(request))
+    return redirect(_team_page(request))
 
 
 @never_cache
@@ -45,7 +45,7 @@ def team(request: HttpRequest, pk: int) -> HttpResponse:
     collection = fetch(request, Collection, pk, Role.MANAGER)
     form = posted(RoleForm, request)
     if form.is_valid():
-        return make_link(request, form.cleaned_data["role"])
+        return _make_link(request, form.cleaned_data["role"])
     found = collection.seats.filter(containing(query_of(request), "user__username"))
     invitations = open_invitations().filter(collection=collection)
     context = {
@@ -61,7 +61,7 @@ def team(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def invite_owner(request: HttpRequest, pk: int) -> HttpResponse:
     person = fetch(request, Person.objects.current(), pk, Role.MANAGER)
-    return make_link(request, Role.VIEWER, person)
+    return _make_link(request, Role.VIEWER, person)
 
 
 @require_POST
@@ -75,11 +75,11 @@ def change_seat(request: HttpRequest, pk: int) -> HttpResponse:
         check_change(seat, role)
         question = f"Change your own role to {role.label.lower()}?"
         consequence = "Only another manager can make you a manager again."
-        back = team_page(request)
+        back = _team_page(request)
         return ask_first(request, question, consequence, "Step down", back, role=role, agreed=True)
     change_role(seat, role)
     messages.success(request, f"{seat.user} is now: {role.label}.")
-    return redirect(seat.collection if steps_down else team_page(request))
+    return redirect(seat.collection if steps_down else _team_page(request))
 
 
 def remove_seat(request: HttpRequest, pk: int) -> HttpResponse:
@@ -87,7 +87,7 @@ def remove_seat(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         change_role(seat, None)
         messages.success(request, f"{seat.user} was removed. Their work stays.")
-        return redirect("home" if seat.user == request.user else team_page(request))
+        return redirect("home" if seat.user == request.user else _team_page(request))
     check_change(seat, None)
     question = f"Remove {seat.user} from “{seat.collection}”?"
     profile = f", and their link to the profile of {seat.person}" if seat.person else ""
@@ -95,7 +95,7 @@ def remove_seat(request: HttpRequest, pk: int) -> HttpResponse:
         f"They lose their role at once{profile}. Their work stays. "
         "To come back, they need a new invitation."
     )
-    return ask_first(request, question, consequence, "Remove", team_page(request))
+    return ask_first(request, question, consequence, "Remove", _team_page(request))
 
 
 def unlink_seat(request: HttpRequest, pk: int) -> HttpResponse:
@@ -108,8 +108,8 @@ def unlink_seat(request: HttpRequest, pk: int) -> HttpResponse:
     else:
         question = f"Unlink {seat.user} from the profile of {person}?"
         consequence = "It stops being theirs to correct. Their role and their corrections stay."
-        return ask_first(request, question, consequence, "Unlink", team_page(request))
-    return redirect(team_page(request))
+        return ask_first(request, question, consequence, "Unlink", _team_page(request))
+    return redirect(_team_page(request))
 
 
 def revoke_invitation(request: HttpRequest, pk: int) -> HttpResponse:
@@ -117,7 +117,7 @@ def revoke_invitation(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         invitation.delete()
         messages.success(request, "The link no longer works.")
-        return redirect(team_page(request))
+        return redirect(_team_page(request))
     invited = invitation.person or f"a new {invitation.get_role_display().lower()}"
     question, consequence = f"Revoke the link for {invited}?", "Whoever has it can no longer join."
-    return ask_first(request, question, consequence, "Revoke", team_page(request))
+    return ask_first(request, question, consequence, "Revoke", _team_page(request))

@@ -39,7 +39,7 @@ def readable_gold(request: HttpRequest, source: str) -> Gold:
     return gold_of(access.collection, source, signed_in(request))
 
 
-def annotators_sets(gold: Gold) -> Sets:
+def _annotators_sets(gold: Gold) -> Sets:
     sets = defaultdict(list)
     for item in gold.items:
         for name, own in item.by_annotator.items():
@@ -49,13 +49,13 @@ def annotators_sets(gold: Gold) -> Sets:
     return dict(sorted(sets.items()))
 
 
-def id_of(item: GoldItem) -> str:
+def _id_of(item: GoldItem) -> str:
     """As a file of predictions names it. A person goes by name."""
     is_person = item.peers and item.peers.kind == Kind.PERSON
     return item.label if is_person else item.external_id or str(item.member_id)
 
 
-def with_texts(
+def _with_texts(
     collection: Collection, items: Sequence[GoldItem]
 ) -> Iterator[tuple[GoldItem, Record | None]]:
     """The frozen text, or else the present one. Members among peers are exported without."""
@@ -69,27 +69,27 @@ def with_texts(
         yield from ((item, texts.get(item.member_id)) for item in some)
 
 
-def as_rows(sets: Sets) -> Iterator[Sequence[object]]:
+def _as_rows(sets: Sets) -> Iterator[Sequence[object]]:
     yield "id", "title", "group", "annotator", "phrase", "variants"
     for annotator, items in sets.items():
         for item in items:
-            names = id_of(item), item.label, item.peers.name if item.peers else "", annotator
+            names = _id_of(item), item.label, item.peers.name if item.peers else "", annotator
             for phrase, *variants in item.keyphrases or [[""]]:
                 yield *names, phrase, "; ".join(variants)
 
 
-def stems_of_variants(item: GoldItem) -> list[list[str]]:
+def _stems_of_variants(item: GoldItem) -> list[list[str]]:
     """A file of documents can accept variants only as stemmed answers."""
     if item.peers or not any(variants[1:] for variants in item.keyphrases):
         return []
     return [list(dict.fromkeys(map(porter_stems, variants))) for variants in item.keyphrases]
 
 
-def as_objects(collection: Collection, sets: Sets) -> Iterator[dict[str, Any]]:
+def _as_objects(collection: Collection, sets: Sets) -> Iterator[dict[str, Any]]:
     """With its text, a document's line can be imported, and is gold for `kpsite evaluate`."""
     for annotator, items in sets.items():
-        for item, record in with_texts(collection, items):
-            line: dict[str, Any] = {"id": id_of(item), "title": item.label}
+        for item, record in _with_texts(collection, items):
+            line: dict[str, Any] = {"id": _id_of(item), "title": item.label}
             if item.peers:
                 line = {"group": item.peers.name, "member": line["id"], "label": item.label}
             elif record:
@@ -100,40 +100,40 @@ def as_objects(collection: Collection, sets: Sets) -> Iterator[dict[str, Any]]:
                 "variants": [variants for variants in item.keyphrases if variants[1:]],
                 "annotator": annotator,
                 "keyphrases_by": chosen_by,
-                "gold_stems": item.stems or stems_of_variants(item),
+                "gold_stems": item.stems or _stems_of_variants(item),
             }
             yield line | {"keyphrases": item.phrases} | {k: v for k, v in more.items() if v}
 
 
-def key_files(collection: Collection, sets: Sets) -> Iterator[ZippedFile]:
+def _key_files(collection: Collection, sets: Sets) -> Iterator[ZippedFile]:
     folder_for = distinct_namer()
     for annotator, items in sets.items():
         folder, name_for = f"{folder_for(annotator)}/" if annotator else "", distinct_namer()
-        for item, record in with_texts(collection, items):
-            stem = folder + name_for(id_of(item))
+        for item, record in _with_texts(collection, items):
+            stem = folder + name_for(_id_of(item))
             if record:
                 yield f"{stem}.txt", [record.text.strip(), "\n"]
             yield f"{stem}.key", [f"{phrase}\n" for phrase in item.phrases]
 
 
-def bio_text(collection: Collection, items: Sequence[GoldItem]) -> Iterator[str]:
-    for item, record in with_texts(collection, items):
+def _bio_text(collection: Collection, items: Sequence[GoldItem]) -> Iterator[str]:
+    for item, record in _with_texts(collection, items):
         if record:
             spellings = [form for variants in item.keyphrases for form in variants]
             language = item.language or ParsedDocument(record).language
             yield "".join(tagged_text(record.text, spellings, language))
 
 
-def text_download(
+def _text_download(
     collection: Collection, name: str, sets: Sets, form: str
 ) -> StreamingHttpResponse:
     if form == "bio" and "" in sets:
-        return download(name, "bio", "text/plain; charset=utf-8", bio_text(collection, sets[""]))
+        return download(name, "bio", "text/plain; charset=utf-8", _bio_text(collection, sets[""]))
     name_for = distinct_namer()
     bio_files = (
-        (f"{name_for(each)}.bio", bio_text(collection, items)) for each, items in sets.items()
+        (f"{name_for(each)}.bio", _bio_text(collection, items)) for each, items in sets.items()
     )
-    files = bio_files if form == "bio" else key_files(collection, sets)
+    files = bio_files if form == "bio" else _key_files(collection, sets)
     return download(f"{name} {form}", "zip", "application/zip", zipped(files))
 
 
@@ -143,19 +143,19 @@ def export_gold(
     gold = readable_gold(request, source)
     if gold.hidden and not gold.items:
         raise PermissionDenied("You annotate all of these items in a campaign that is still open.")
-    sets = annotators_sets(gold) if by_annotator else {"": gold.items}
+    sets = _annotators_sets(gold) if by_annotator else {"": gold.items}
     collection = access_of(request).collection
     name = f"{collection} {gold.name}{' by annotator' * by_annotator}"
     if form in ("key", "bio"):
         if gold.kind != ItemKind.DOCUMENT:
             raise InputError("This gold is of members among peers. Export it as a table.")
-        return text_download(collection, name, sets, form)
+        return _text_download(collection, name, sets, form)
     if form == "jsonl":
-        return jsonl_download(name, map(json_line, as_objects(collection, sets)))
-    return rows_download(name, as_rows(sets), form)
+        return jsonl_download(name, map(json_line, _as_objects(collection, sets)))
+    return rows_download(name, _as_rows(sets), form)
 
 
-def word_tags(matcher: Matcher, phrases: Iterable[str]) -> list[str]:
+def _word_tags(matcher: Matcher, phrases: Iterable[str]) -> list[str]:
     """Tags cannot nest, so of two occurrences that overlap the longer wins."""
     tags = ["O"] * len(matcher.tokens)
     ranges = {found for phrase in phrases for found in matcher.ranges(phrase)}
@@ -175,7 +175,7 @@ def tagged_text(text: str, phrases: Iterable[str], language: str) -> Iterator[st
     tokens = matcher.tokens
     opens_sentence = (tokens.gaps >= Gap.SENTENCE).tolist()
     yield "-DOCSTART-\tO\n\n"
-    for place, tag in enumerate(word_tags(matcher, phrases)):
+    for place, tag in enumerate(_word_tags(matcher, phrases)):
         start, stop = tokens.span(place, place + 1)
         gap, end = text[end:start], stop
         if place and tag != "I" and opens_sentence[place]:

@@ -19,7 +19,7 @@ from groups.rankings import STORED_PHRASES, default_settings, rankings_among
 COUNTS = ("phrase", "score", "peers_using", "peer_count")
 
 
-def chosen_peers(request: HttpRequest, group_id: int | None) -> PeerSet:
+def _chosen_peers(request: HttpRequest, group_id: int | None) -> PeerSet:
     if not group_id:
         return everyone(Scope.of(request, Kind.PERSON))
     group = fetch(request, access_of(request).collection.groups.all(), group_id, Role.VIEWER)
@@ -30,7 +30,7 @@ def listed(phrases: Sequence[RankedPhrase]) -> list[dict]:
     return [{name: getattr(phrase, name) for name in COUNTS} for phrase in phrases]
 
 
-def as_objects(peers: PeerSet) -> Iterator[dict]:
+def _as_objects(peers: PeerSet) -> Iterator[dict]:
     """In the form of `kpsite contrast`, and with people's corrections."""
     scope, settings = peers.scope, default_settings(peers.scope, top=STORED_PHRASES)
     name_field, order = ("name", "sort_name") if scope.of_people else ("external_id", "label")
@@ -50,7 +50,7 @@ def as_objects(peers: PeerSet) -> Iterator[dict]:
             }
 
 
-def as_rows(objects: Iterator[dict]) -> Iterator[Sequence[object]]:
+def _as_rows(objects: Iterator[dict]) -> Iterator[Sequence[object]]:
     yield (
         "group",
         "member",
@@ -73,10 +73,10 @@ def as_rows(objects: Iterator[dict]) -> Iterator[Sequence[object]]:
 
 
 def export_profiles(request: HttpRequest, group_id: int | None, form: str) -> StreamingHttpResponse:
-    peers = chosen_peers(request, group_id)
+    peers = _chosen_peers(request, group_id)
     if not peers.scope.knowledge.is_ready:
         raise NotReady
     name = f"{peers.group or peers.scope.collection} profiles"
     if form == "jsonl":
-        return jsonl_download(name, map(json_line, as_objects(peers)))
-    return rows_download(name, as_rows(as_objects(peers)), form)
+        return jsonl_download(name, map(json_line, _as_objects(peers)))
+    return rows_download(name, _as_rows(_as_objects(peers)), form)
