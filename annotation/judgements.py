@@ -24,12 +24,12 @@ from annotation.models import Action, Annotation, Item, Judgement, Stage
 from annotation.models.judgements import AnnotationQuerySet
 from common.errors import InputError
 from corpus.access import is_blinded
-from corpus.events import Event
 from corpus.models import Document, User
+from corpus.pipeline import changed
 from extraction.models import Result
 
 # Somebody finished their work on this item, in a campaign or alone.
-item_finished: Event[[Item]] = Event()
+FINISHED_ITEMS = "finished items"
 
 
 # A longer gap between two actions is taken for a break.
@@ -73,7 +73,7 @@ def _record_new(annotation: Annotation, commands: list[SheetCommand]) -> dict[st
     _store(annotation, stored, list(sheet.decisions.values()))
     annotation.save()
     if any(command.kind == "finish" and not refusals[command.id] for command in commands):
-        item_finished.send(annotation.item)
+        changed(annotation.item.collection, FINISHED_ITEMS, [annotation.item])
     return refusals
 
 

@@ -16,12 +16,9 @@ if TYPE_CHECKING:
 def campaign_on(records: list[Record]) -> "Campaign":
     from annotation.campaigns import create_campaign
     from corpus.documents import add_records
-    from corpus.events import documents_analysed
     from corpus.jobs.working import work_until_idle
     from corpus.models import Collection, User
 
-    # Counting peers and training hScore would take longer than all that is measured here.
-    documents_analysed.subscribers.clear()
     collection = Collection.objects.create(name="SemEval")
     add_records(collection, records)
     work_until_idle()

@@ -8,13 +8,19 @@ from django.db import transaction
 from django.db.models import F
 
 from common.errors import InputError
-from corpus import events
-from corpus.models import Collection, Document, Tag
+from corpus.models import Authorship, Collection, Document, Tag
 from corpus.models.documents import LONGEST_TAG, fields_of
+from corpus.pipeline import (
+    AUTHORS,
+    DOCUMENTS,
+    LEAVING_DOCUMENTS,
+    STOP_PHRASES,
+    TYPED_TEXTS,
+    changed,
+)
 from corpus.readers.keywords import move_keyword_line
 from corpus.readers.record import Record
 
-IMPORT_JOB = "import"
 # The parameter of an import that empties its collection if it fails. Nobody may write meanwhile.
 ALL_OR_NOTHING = "all_or_nothing"
 
@@ -35,7 +41,24 @@ def new_document(collection: Collection, record: Record) -> Document:
 
 def announce(collection: Collection, document_ids: list[int]) -> None:
     Collection.objects.filter(pk=collection.pk).update(revision=F("revision") + 1)
-    events.documents_changed.send(collection, document_ids)
+    changed(collection, DOCUMENTS, document_ids)
+
+
+def _authors_of(documents: Sequence[Document]) -> dict[int, list[dict[str, str]]]:
+    """As they are stored."""
+    stored = Document.objects.filter(pk__in=[document.pk for document in documents])
+    return dict(stored.values_list("pk", "authors"))
+
+
+def _announce_authors(collection: Collection, former: Mapping[int, list[dict[str, str]]]) -> None:
+    """By document, the authors that it had until now. `corpus.people.reach` reads the items."""
+    if not former:
+        return
+    rows = Authorship.objects.filter(document__in=[pk for pk in former if former[pk]])
+    items: list[tuple[str, object]] = [("document", pk) for pk in former]
+    items += [("name", author["name"]) for authors in former.values() for author in authors]
+    items += [("person", pk) for pk in rows.values_list("person", flat=True)]
+    changed(collection, AUTHORS, items)
 
 
 @transaction.atomic
@@ -48,6 +71,7 @@ def save_documents(collection: Collection, documents: Sequence[Document]) -> Non
     for document in documents:
         document.derive()
     stored = [document for document in documents if document.pk]
+    former = _authors_of(stored)
     for document in stored:
         document.save()
     Tag.objects.filter(document__in=stored).delete()
@@ -57,6 +81,8 @@ def save_documents(collection: Collection, documents: Sequence[Document]) -> Non
         for document in documents
         for name in dict.fromkeys(tag[:LONGEST_TAG] for tag in document.tags)
     )
+    rewritten = (each.pk for each in documents if each.authors != former.get(each.pk, []))
+    _announce_authors(collection, {pk: former.get(pk, []) for pk in rewritten})
     announce(collection, [document.pk for document in documents])
 
 
@@ -76,7 +102,7 @@ def edit_document(document_id: int, changes: Mapping[str, Any]) -> Document:
             del document.edited[name]
         setattr(document, name, value)
     save_documents(document.collection, [document])
-    events.document_typed.send(document)
+    changed(document.collection, TYPED_TEXTS, [document.pk])
     return document
 
 
@@ -93,5 +119,22 @@ def without_keyword_line(document: Document, changes: Mapping[str, Any]) -> Mapp
 @transaction.atomic
 def delete_document(document: Document) -> None:
     document_id = document.pk
+    changed(document.collection, LEAVING_DOCUMENTS, [document_id])
+    former = _authors_of([document])
+    _announce_authors(document.collection, {pk: each for pk, each in former.items() if each})
     document.delete()
     announce(document.collection, [document_id])
+
+
+@transaction.atomic
+def save_settings(collection: Collection, fields: Iterable[str]) -> None:
+    """Store these fields of a collection. Its texts' phrases follow its stop phrases."""
+    stored = Collection.objects.select_for_update(no_key=True).filter(pk=collection.pk)
+    before = _stop_phrases(stored.get())
+    collection.save(update_fields=fields)
+    if (differing := before ^ _stop_phrases(stored.get())) and collection.documents.exists():
+        changed(collection, STOP_PHRASES, sorted(differing))
+
+
+def _stop_phrases(collection: Collection) -> set[str]:
+    return {line.strip() for line in collection.stop_phrases.splitlines()} - {""}

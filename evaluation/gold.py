@@ -18,15 +18,15 @@ from annotation.labels.gold import READ_FIELDS, GoldItem, MemberPaper, PeerList,
 from annotation.models import GoldEntry, ItemKind
 from common.batches import in_batches
 from common.errors import InputError
-from corpus.documents import IMPORT_JOB
 from corpus.models import Collection
+from corpus.pipeline import with_needs
 from corpus.readers.record import Record
 from evaluation.metrics.matching import GoldPhrases
 from evaluation.models import Lesson, Report, ReportItem
 from extraction.ranker.analysis import analyse
 from extraction.ranker.shipped import was_trained_on
 from extraction.recipes import stop_phrases_of
-from extraction.refresh import EXTRACTION_JOB
+from extraction.results import OTHER_RUNS
 from extraction.text.keys import phrase_key
 from groups.members import Scope, load_members, own_papers, stream_members, summaries_of
 from groups.methods.base import RARE_SHARE, Background
@@ -161,8 +161,7 @@ def as_gold(item: GoldItem, languages: dict[int, str]) -> GoldPhrases:
 def awaited_jobs(member_kind: str) -> list[str]:
     """Until these have ended, a document that a method has not reached would score zero."""
     return [
-        IMPORT_JOB,
-        EXTRACTION_JOB,
+        *with_needs(OTHER_RUNS),
         *([PEERS_JOB, HIERARCHY_JOB, GROUPS_JOB] if member_kind else []),
     ]
 

@@ -33,9 +33,9 @@ from evaluation.models import Lesson
 from evaluation.tables.table import ResultTable, percent
 from extraction.methods import DEFAULT_METHOD
 from extraction.models import Run
-from extraction.recipes import extractor_of, settings_of
+from extraction.recipes import can_run, extractor_of, settings_of
 from extraction.results import ranking_step
-from extraction.runs import make_default
+from extraction.runs import hand_over, make_default
 from groups.learning import activate_tuning, active_tuning, save_tuning
 from groups.methods.contrast_model import ContrastModel, shipped_model
 from groups.models import Tuning
@@ -73,16 +73,6 @@ def is_in_use(lesson: Lesson) -> bool:
         now = active_tuning(lesson.collection)
         return bool(now and (now.model_version, now.alpha) == (tuning.model_version, tuning.alpha))
     return lesson.run is not None and lesson.run == run_in_use(lesson)
-
-
-def can_run(run: Run) -> bool:
-    """Only a ranker's model is tied to a version. Other methods are left unloaded."""
-    try:
-        if run.method == DEFAULT_METHOD:
-            extractor_of(run)
-    except InputError:
-        return False
-    return True
 
 
 def is_outdated(lesson: Lesson) -> bool:
@@ -153,7 +143,11 @@ def learn(job: Job, _: list[None]) -> list[Step]:
         report_progress(job, 0, 0)
     if lesson.run and not lesson.campaign:
         # Its phrases are all there before any page turns to them.
-        return [ranking_step(lesson.run, job.collection.documents.all()), Step(conclude)]
+        return [
+            ranking_step(lesson.run, job.collection.documents.all()),
+            Step(conclude),
+            Step(hand_over),
+        ]
     return [Step(conclude)]
 
 

@@ -22,9 +22,12 @@ class Run(models.Model):
     name = models.CharField(max_length=200)
     method = models.CharField(max_length=50)
     settings = models.JSONField(default=dict)
-    # An automatic run, and the default one, follow the documents. Others stay as they were made.
+    # Every collection has the automatic runs. Pages show the phrases of the default one.
     is_automatic = models.BooleanField(default=False)
     is_default = models.BooleanField(default=False)
+    # Whether every result has its `PhraseUse` rows.
+    is_indexed = models.BooleanField(default=False)
+    # The one that a person started it with.
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
     vectors_file = models.FileField(upload_to="vectors", blank=True, max_length=300)
@@ -65,7 +68,7 @@ class Result(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="results", db_index=False)
     document = models.ForeignKey(Document, models.CASCADE, related_name="results")
     digest = models.CharField(max_length=32)
-    # A hash of the model's version and the settings, stop phrases included.
+    # A hash of the model's version and the settings. Empty once a stop phrase has outdated it.
     recipe = models.CharField(max_length=32)
     language = models.CharField(max_length=20)
     notice = models.TextField(blank=True)
@@ -91,6 +94,8 @@ class StoredAnalysis(models.Model):
     )
     digest = models.CharField(max_length=32)
     recipe = models.CharField(max_length=32)
+    # A hash of `data`, by which what is made from it knows that it has changed.
+    stamp = models.CharField(max_length=32, blank=True)
     language = models.CharField(max_length=20)
     data = models.BinaryField()
 
@@ -99,16 +104,21 @@ class StoredAnalysis(models.Model):
 
 
 class PhraseUse(models.Model):
-    """An index of the default run's results, by phrase."""
+    """An index of the runs' results, by phrase."""
 
-    collection = models.ForeignKey(Collection, models.CASCADE, related_name="+", db_index=False)
-    document = models.ForeignKey(Document, models.CASCADE, related_name="phrase_uses")
+    run = models.ForeignKey(Run, models.CASCADE, related_name="+", db_index=False)
+    document = models.ForeignKey(
+        Document, models.CASCADE, related_name="phrase_uses", db_index=False
+    )
     key = models.CharField(max_length=300)
     spelling = models.CharField(max_length=300)
     score = models.FloatField()
 
     class Meta:
-        indexes = [models.Index(fields=["collection", "key", "-score"])]
+        indexes = [
+            models.Index(fields=["run", "key", "-score"], name="uses_by_phrase"),
+            models.Index(fields=["document", "run"], name="uses_by_document"),
+        ]
 
     def __str__(self) -> str:
         return self.spelling

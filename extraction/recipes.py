@@ -1,4 +1,7 @@
-"""What stored output was made with, and so which documents need it made again."""
+"""What stored output was made with, and so which documents need it made again.
+
+Stop phrases are no part of a recipe: `extraction.stop_phrases` outdates the texts that hold them.
+"""
 
 import hashlib
 import json
@@ -10,11 +13,13 @@ from functools import lru_cache
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
+from common.errors import InputError
 from corpus.models import Collection, Document
 from corpus.readers.record import Record
 from extraction import methods
-from extraction.methods import Settings, get_method
+from extraction.methods import DEFAULT_METHOD, Settings, get_method
 from extraction.models import Run
+from extraction.ranker.analysis import ANALYSIS_VERSION
 from extraction.text.document import ParsedDocument
 
 # A batch takes about a second, whether it holds abstracts or full papers.
@@ -24,6 +29,11 @@ LARGEST_BATCH = 200
 
 def recipe_of(*ingredients: object) -> str:
     return hashlib.blake2b(json.dumps(ingredients).encode(), digest_size=16).hexdigest()
+
+
+def analysis_recipe() -> str:
+    # The empty list stands where stop phrases once did, so that stored analyses stay current.
+    return recipe_of(ANALYSIS_VERSION, [])
 
 
 def stop_phrases_of(collection: Collection) -> tuple[str, ...]:
@@ -47,13 +57,25 @@ def extractor_of(run: Run, **changes: object) -> Extractor:
     return _extractor(run.pk, run.created_at, run.method, settings_of(run, **changes))
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _extractor(run_id: int, created_at: object, name: str, settings: Settings) -> Extractor:
     # A model is fitted once and never changes. The time of creation guards against a reused id.
     stored = Run.objects.values_list("model", flat=True).get(pk=run_id)
     method, model = get_method(name), bytes(stored) if stored else None
-    version = method.provenance(settings, model).model_version
-    return Extractor(method.extractor(settings, model), recipe_of(version, settings.to_dict()))
+    made = method.provenance(settings, model)
+    # By name, and only those that the method reads, so that a new setting outdates nothing else.
+    read = sorted(pair for pair in made.settings.items() if pair[0] != "stop_phrases")
+    return Extractor(method.extractor(settings, model), recipe_of(made.model_version, read))
+
+
+def can_run(run: Run) -> bool:
+    """Only a learned ranker's model is tied to a version. Other methods are left unloaded."""
+    try:
+        if run.method == DEFAULT_METHOD and not run.is_automatic:
+            extractor_of(run)
+    except InputError:
+        return False
+    return True
 
 
 def lacking(documents: QuerySet[Document], output: QuerySet, recipe: str) -> QuerySet[Document]:

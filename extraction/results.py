@@ -1,39 +1,47 @@
 """What is stored about each document: its analysis, its result in each run, and its phrases.
 
 A document is analysed once, and whatever ranks members among peers reads that. The index behind
-the phrase pages says which documents the default run gives each keyphrase.
+the phrase pages says which documents each run gives each keyphrase.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
+from hashlib import blake2b
 from typing import Any
 
 from django.db import transaction
 from django.db.models import Count, QuerySet
 
 from common.batches import in_batches
-from corpus.jobs.steps import Step, slow
+from corpus.jobs.steps import Step, step
 from corpus.models import Collection, Document, Job
 from corpus.readers.record import Record
 from extraction.methods import DEFAULT_METHOD, Keyphrase
 from extraction.models import Phrase, PhraseUse, Result, Run, StoredAnalysis
-from extraction.ranker.analysis import ANALYSIS_VERSION, Analysis, analyse, analyse_document
+from extraction.ranker.analysis import Analysis, analyse, analyse_document
 from extraction.ranker.scores import ScoredDocument
 from extraction.recipes import (
+    LARGEST_BATCH,
     Extractor,
+    analysis_recipe,
     batch_size_for,
     extractor_of,
     lacking,
-    recipe_of,
     settings_of,
     stop_phrases_of,
     unchanged,
 )
+from extraction.stop_phrases import unapplied_stop_phrases
 from extraction.text.document import ParsedDocument
 
-
-def analysis_recipe(collection: Collection) -> str:
-    return recipe_of(ANALYSIS_VERSION, stop_phrases_of(collection))
+# The product that holds the default run's results, the phrase pages and the analyses.
+KEYPHRASES = "extraction"
+# The product that holds every other run's results.
+OTHER_RUNS = "runs"
+# An input: these learned runs were the default, until an upgrade outdated their models.
+DISPLACED_RUNS = "displaced runs"
 
 
 def stored_analyses(
@@ -42,7 +50,7 @@ def stored_analyses(
     """Document ids with their analyses. Those that a worker has not reached yet are left out."""
     stored = StoredAnalysis.objects.filter(
         document__in=collection.documents.all() if documents is None else documents,
-        recipe=analysis_recipe(collection),
+        recipe=analysis_recipe(),
     )
     for document_id, data in stored.order_by("pk").values_list("pk", "data").iterator(100):
         yield document_id, Analysis.from_bytes(bytes(data))
@@ -52,42 +60,47 @@ def analysis_of(document: Document) -> Analysis:
     """The stored analysis or, until a worker has made it, a fresh one."""
     collection = document.collection
     stored = StoredAnalysis.objects.filter(
-        document=document, digest=document.digest, recipe=analysis_recipe(collection)
+        document=document, digest=document.digest, recipe=analysis_recipe()
     ).first()
-    if stored:
-        return Analysis.from_bytes(bytes(stored.data))
+    analysis = Analysis.from_bytes(bytes(stored.data)) if stored else None
+    if analysis and not unapplied_stop_phrases(collection).may_be_in(analysis):
+        return analysis
     return analyse(document.as_record(), stop_phrases=stop_phrases_of(collection))
 
 
-def unanalysed(collection: Collection, documents: QuerySet[Document]) -> QuerySet[Document]:
-    return lacking(documents, StoredAnalysis.objects.all(), analysis_recipe(collection))
+def unanalysed(documents: QuerySet[Document]) -> QuerySet[Document]:
+    return lacking(documents, StoredAnalysis.objects.all(), analysis_recipe())
 
 
-def analyse_the_rest(job: Job, _: list[None]) -> list[Step]:
-    """The ranker's run has analysed, on its way, the documents that it came to."""
-    stale = unanalysed(job.collection, job.collection.documents.all())
-    ids = list(stale.values_list("pk", flat=True))
-    return [Step(analyse_documents, ids, batch_size_for(stale), Document)]
+@contextmanager
+def still_current(collection: Collection, documents: Sequence[Document]) -> Iterator[set[int]]:
+    """As `unchanged`, but none is if the stop phrases have changed since `collection` was read."""
+    with unchanged(documents) as current:
+        same = Collection.objects.filter(pk=collection.pk, stop_phrases=collection.stop_phrases)
+        yield current if same.exists() else set()
 
 
+@step("analyses.build")
 def analyse_documents(job: Job, document_ids: list[int]) -> None:
     documents = list(Document.objects.filter(pk__in=document_ids))
-    stop_phrases, recipe = stop_phrases_of(job.collection), analysis_recipe(job.collection)
+    stop_phrases = stop_phrases_of(job.collection)
     rows = [
-        analysis_row(document, analyse(document.as_record(), stop_phrases=stop_phrases), recipe)
+        analysis_row(document, analyse(document.as_record(), stop_phrases=stop_phrases))
         for document in documents
     ]
-    with unchanged(documents) as current:
+    with still_current(job.collection, documents) as current:
         store_analyses([row for row in rows if row.document_id in current])
 
 
-def analysis_row(document: Document, analysis: Analysis, recipe: str) -> StoredAnalysis:
+def analysis_row(document: Document, analysis: Analysis) -> StoredAnalysis:
+    data = analysis.to_bytes()
     return StoredAnalysis(
         document=document,
         digest=document.digest,
-        recipe=recipe,
+        recipe=analysis_recipe(),
+        stamp=blake2b(data, digest_size=16).hexdigest(),
         language=analysis.language,
-        data=analysis.to_bytes(),
+        data=data,
     )
 
 
@@ -96,7 +109,7 @@ def store_analyses(rows: list[StoredAnalysis]) -> None:
         rows,
         update_conflicts=True,
         unique_fields=["document"],
-        update_fields=["digest", "recipe", "language", "data"],
+        update_fields=["digest", "recipe", "stamp", "language", "data"],
     )
 
 
@@ -106,11 +119,12 @@ INDEXED = 15
 ROWS_A_WRITE = 2000
 
 
-def index_results(collection_id: int, results: Sequence[Result]) -> None:
-    PhraseUse.objects.filter(document__in=[result.document_id for result in results]).delete()
+def index_results(run_id: int, results: Sequence[Result]) -> None:
+    document_ids = [result.document_id for result in results]
+    PhraseUse.objects.filter(run=run_id, document__in=document_ids).delete()
     PhraseUse.objects.bulk_create(
         PhraseUse(
-            collection_id=collection_id,
+            run_id=run_id,
             document_id=result.document_id,
             key=key,
             spelling=found["phrase"][:LONGEST_KEY],
@@ -122,31 +136,58 @@ def index_results(collection_id: int, results: Sequence[Result]) -> None:
     )
 
 
-def index_documents(job: Job, document_ids: list[int]) -> None:
-    """After another run has become the default."""
-    with unchanged(list(Document.objects.filter(pk__in=document_ids).only("digest"))) as current:
-        PhraseUse.objects.filter(document__in=current).delete()
-        results = Result.objects.filter(run__is_default=True, document__in=current)
-        index_results(job.collection_id, list(results))
+def indexing_steps(run: Run) -> list[Step]:
+    """For results that came without their index, from an archive or an older version."""
+    if run.is_indexed:
+        return []
+    items = [[pk, run.pk] for pk in run.results.values_list("document", flat=True)]
+    return [Step(index_phrases, items, LARGEST_BATCH, Document), Step(note_indexed, [run.pk])]
 
 
-@slow
-def count_phrases(job: Job, _: list[None]) -> None:
-    """Writes only what has changed, which after one more document is a few rows."""
-    uses = PhraseUse.objects.filter(collection=job.collection).values("key")
-    counts = dict(uses.annotate(n=Count("key")).filter(n__gt=1).values_list("key", "n"))
-    phrases = Phrase.objects.filter(collection=job.collection)
+@step("phrases.index_run")
+def index_phrases(job: Job, items: Sequence[Sequence[int]]) -> None:
+    """Each item is a document's id and the run's, which is the same for all."""
+    documents = Document.objects.filter(pk__in=[item[0] for item in items]).only("digest")
+    with unchanged(list(documents)) as current:
+        results = Result.objects.filter(run=items[0][1], document__in=current)
+        index_results(items[0][1], list(results))
+
+
+@step("phrases.note_indexed")
+def note_indexed(job: Job, run_ids: list[int]) -> None:
+    Run.objects.filter(pk__in=run_ids).update(is_indexed=True)
+
+
+def default_uses(collection: Collection) -> QuerySet[PhraseUse]:
+    return PhraseUse.objects.filter(run=Run.objects.default_of(collection))
+
+
+def miscounted_phrases(collection: Collection) -> list[list[str]]:
+    """Their keys, in batches. After one more document they are few."""
+    counted = default_uses(collection).values("key").annotate(n=Count("key")).filter(n__gt=1)
+    counts = dict(counted.values_list("key", "n"))
+    phrases = Phrase.objects.filter(collection=collection)
     stored = dict(phrases.order_by().values_list("key", "documents"))
-    changed = sorted(key for key in counts | stored if counts.get(key) != stored.get(key))
-    for keys in in_batches(changed, ROWS_A_WRITE):
-        spelt = uses.filter(key__in=keys).values("key", "spelling").annotate(n=Count("pk"))
-        commonest = {row["key"]: row["spelling"] for row in spelt.order_by("n", "spelling")}
+    wrong = sorted(key for key in counts | stored if counts.get(key) != stored.get(key))
+    return list(in_batches(wrong, ROWS_A_WRITE))
+
+
+@step("phrases.recount")
+def count_phrases(job: Job, batches: list[list[str]]) -> None:
+    collection = job.collection
+    for keys in batches:
+        uses = default_uses(collection).filter(key__in=keys).values_list("key", "spelling")
+        counts: Counter[str] = Counter()
+        commonest = {}
+        for key, spelling, n in uses.annotate(n=Count("pk")).order_by("n", "spelling"):
+            counts[key] += n
+            commonest[key] = spelling
         with transaction.atomic():
-            phrases.filter(key__in=keys).delete()
+            Phrase.objects.filter(collection=collection, key__in=keys).delete()
             Phrase.objects.bulk_create(
-                Phrase(collection=job.collection, key=key, spelling=spelling, documents=counts[key])
-                for key, spelling in commonest.items()
-                if key in counts
+                Phrase(collection=collection, key=key, spelling=commonest[key], documents=n)
+                for key, n in counts.items()
+                if n > 1
             )
 
 
@@ -181,7 +222,8 @@ def result_for(
 def ranking_step(run: Run, documents: QuerySet[Document]) -> Step:
     stale = lacking(documents, run.results.all(), extractor_of(run).recipe)
     items = [[pk, run.pk] for pk in stale.values_list("pk", flat=True)]
-    return Step(rank_documents, items, batch_size_for(stale), Document)
+    size = batch_size_for(Document.objects.filter(pk__in=[item[0] for item in items[:20]]))
+    return Step(rank_documents, items, size, Document)
 
 
 def to_analyse(run: Run, documents: list[Document]) -> set[int]:
@@ -189,9 +231,10 @@ def to_analyse(run: Run, documents: list[Document]) -> set[int]:
     if run.method != DEFAULT_METHOD or settings_of(run).language:
         return set()
     among = Document.objects.filter(pk__in=[document.pk for document in documents])
-    return set(unanalysed(run.collection, among).values_list("pk", flat=True))
+    return set(unanalysed(among).values_list("pk", flat=True))
 
 
+@step("runs.rank")
 def rank_documents(job: Job, items: Sequence[Sequence[int]]) -> None:
     """Each item is a document's id and the run's, which is the same for all."""
     run = Run.objects.filter(pk=items[0][1]).first()
@@ -199,14 +242,14 @@ def rank_documents(job: Job, items: Sequence[Sequence[int]]) -> None:
         return
     documents = list(Document.objects.filter(pk__in=[item[0] for item in items]))
     extractor, settings = extractor_of(run), settings_of(run)
-    wanted, recipe = to_analyse(run, documents), analysis_recipe(run.collection)
+    wanted = to_analyse(run, documents)
     results, analyses = [], []
     for document in documents:
         text = ScoredDocument(document.as_record(), settings.language, settings.stop_phrases)
         results.append(result_for(run, extractor, document, text))
         if document.pk in wanted:
-            analyses.append(analysis_row(document, analyse_document(text), recipe))
-    with unchanged(documents) as current:
+            analyses.append(analysis_row(document, analyse_document(text)))
+    with still_current(run.collection, documents) as current:
         store_analyses([row for row in analyses if row.document_id in current])
         results = [result for result in results if result.document_id in current]
         Result.objects.bulk_create(
@@ -215,5 +258,4 @@ def rank_documents(job: Job, items: Sequence[Sequence[int]]) -> None:
             unique_fields=["run", "document"],
             update_fields=UPDATED_FIELDS,
         )
-        if Run.objects.filter(pk=run.pk, is_default=True).exists():
-            index_results(run.collection_id, results)
+        index_results(run.pk, results)

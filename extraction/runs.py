@@ -1,4 +1,4 @@
-"""Runs that a manager starts, and the choice of a collection's default."""
+"""A collection's runs: the automatic ones, those that a manager starts, and its default."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
@@ -8,15 +8,48 @@ from django.db import transaction
 
 from common.errors import InputError
 from common.storage import local_copy
-from corpus.documents import IMPORT_JOB
 from corpus.jobs.control import start_job
-from corpus.jobs.steps import Step, slow
-from corpus.models import Collection, Job, User
-from extraction.methods import Method, Settings, get_method
+from corpus.jobs.steps import Step, step
+from corpus.models import Collection, Job, State, User
+from corpus.pipeline import IMPORT_JOB, pending, rebuild
+from extraction.methods import DEFAULT_METHOD, METHODS, Method, Settings, get_method
 from extraction.models import Run
-from extraction.recipes import LARGEST_BATCH, extractor_of, settings_of
-from extraction.refresh import EXTRACTION_JOB, refresh
-from extraction.results import count_phrases, index_documents, ranking_step
+from extraction.recipes import can_run, extractor_of, settings_of
+from extraction.results import KEYPHRASES, OTHER_RUNS, ranking_step
+
+AUTOMATIC = {DEFAULT_METHOD: {}, "rva": {"top": "auto"}}
+
+
+def add_automatic_runs(collection: Collection) -> None:
+    for method, settings in AUTOMATIC.items():
+        defaults = {"name": METHODS[method].label, "settings": settings, "is_indexed": True}
+        collection.runs.get_or_create(method=method, is_automatic=True, defaults=defaults)
+    if not Run.objects.default_of(collection):
+        collection.runs.filter(method=DEFAULT_METHOD, is_automatic=True).update(is_default=True)
+
+
+def is_fitted(run: Run) -> bool:
+    needs_fit = get_method(run.method).needs_fit(settings_of(run))
+    return not needs_fit or Run.objects.filter(pk=run.pk, model__isnull=False).exists()
+
+
+def is_following(run: Run) -> bool:
+    """It follows the documents once the job that made it has been through them all.
+
+    One that a campaign learned only for its suggestions has no results, and gets none.
+    """
+    job = run.job
+    if not (run.is_automatic or (job and job.key == f"run {run.pk}") or run.results.exists()):
+        return False
+    is_through = not job or job.state == State.DONE or 0 < job.total <= job.done + job.failed
+    return is_through and is_fitted(run) and can_run(run)
+
+
+def awaited_by(run: Run) -> Job | None:
+    """The job that its results are behind by, if any."""
+    if run.job and (run.job.is_active or run.job.can_retry):
+        return run.job
+    return pending(run.collection, KEYPHRASES if run.is_default else OTHER_RUNS)
 
 
 def chosen_settings(method: Method, settings: Settings) -> dict[str, object]:
@@ -64,6 +97,7 @@ def start_run(
         settings=chosen,
         vectors_file=vectors if reads_file else "",
         model=model,
+        is_indexed=True,
         learned_from=sorted(gold) if gold and method.needs_gold else list(learned_from),
     )
     params = {"run": run.pk, "gold": list(gold.items()) if gold and method.needs_gold else []}
@@ -82,7 +116,7 @@ def start_run(
     return run
 
 
-@slow
+@step("runs.fit", slow=True)
 def fit(job: Job, _: list[None]) -> list[Step]:
     run = Run.objects.filter(pk=job.params["run"]).first()
     if not run:
@@ -90,7 +124,13 @@ def fit(job: Job, _: list[None]) -> list[Step]:
     if get_method(run.method).needs_fit(settings_of(run)) and not run.model:
         run.model = fitted_model(run, dict(job.params["gold"]))
         run.save(update_fields=["model"])
-    return [ranking_step(run, job.collection.documents.all())]
+    return [ranking_step(run, job.collection.documents.all()), Step(hand_over)]
+
+
+@step("runs.hand_over")
+def hand_over(job: Job, _: list[None]) -> None:
+    """The pipeline left the new run alone, so it has yet to follow what changed meanwhile."""
+    rebuild(job.collection, OTHER_RUNS)
 
 
 def fitted_model(run: Run, gold: Mapping[int, Sequence[str]]) -> bytes:
@@ -105,26 +145,14 @@ def fitted_model(run: Run, gold: Mapping[int, Sequence[str]]) -> bytes:
 
 @transaction.atomic
 def make_default(run: Run) -> None:
-    """Its phrases become the ones that pages show, and it follows the documents from now on."""
-    if get_method(run.method).needs_fit(settings_of(run)) and not run.model:
+    """Its phrases become the ones that pages show."""
+    if not is_fitted(run):
         raise InputError(f"“{run}” has not finished learning, so it cannot be the default yet.")
     extractor_of(run)  # Refuses a model that this version cannot run.
     collection = Collection.objects.select_for_update(no_key=True).get(pk=run.collection_id)
     collection.runs.filter(is_default=True).update(is_default=False)
     collection.runs.filter(pk=run.pk).update(is_default=True)
-    start_job(
-        collection,
-        "Update the phrase pages",
-        reindex,
-        key=EXTRACTION_JOB,
-        params={"default": run.pk},
-    )
-    refresh(collection)
-
-
-def reindex(job: Job, _: list[None]) -> list[Step]:
-    ids = list(job.collection.documents.values_list("pk", flat=True))
-    return [Step(index_documents, ids, LARGEST_BATCH), Step(count_phrases)]
+    rebuild(collection, KEYPHRASES)
 
 
 def delete_run(run: Run) -> None:

@@ -14,7 +14,7 @@ from django.db.models import BooleanField, Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from common.batches import by_size, in_batches
-from corpus.models import Collection, Document
+from corpus.models import Document
 from corpus.readers.values import as_doi
 from extraction.models import SearchText
 from extraction.text.languages import LANGUAGES
@@ -125,11 +125,6 @@ class Syntax:
 
 FTS5 = Syntax('"{}"', '"{}"*', " AND ", " OR ")
 TSQUERY = Syntax("'{}'", "'{}':*", " & ", " | ")
-
-
-def on_documents_changed(collection: Collection, document_ids: list[int]) -> None:
-    """At once, and not in a job: a group that follows a search must never miss a document."""
-    index_documents(document_ids)
 
 
 def index_documents(

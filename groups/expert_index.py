@@ -17,13 +17,12 @@ from django.urls import reverse
 from django.utils import timezone
 
 from common.caches import Cache
-from corpus.documents import IMPORT_JOB
 from corpus.jobs.control import start_job
 from corpus.jobs.steps import Step, report_progress, slow
 from corpus.models import Authorship, Collection, Document, Job, State
-from corpus.people.refresh import PEOPLE_JOB
+from corpus.pipeline import IMPORT_JOB, PEOPLE
 from extraction.recipes import lacking, recipe_of, unchanged
-from extraction.refresh import EXTRACTION_JOB
+from extraction.results import KEYPHRASES
 from groups.members import Scope
 from groups.models import PaperVector, PeopleStamp, StoredEncoder, StoredSegment
 from groups.refresh import PEERS_JOB
@@ -128,7 +127,7 @@ def refresh_index(collection: Collection, encode: bool = True) -> Job:
         plan_index,
         {"encode": encode},
         key=INDEX_JOB,
-        after=[IMPORT_JOB, PEOPLE_JOB],
+        after=[IMPORT_JOB, PEOPLE],
         link=reverse("experts", args=[collection.pk]),
     )
 
@@ -201,7 +200,7 @@ def start_encoding(collection: Collection) -> None:
         "Read papers for their meaning",
         plan_encoding,
         key=ENCODING_JOB,
-        after=[IMPORT_JOB, EXTRACTION_JOB, PEERS_JOB, INDEX_JOB],
+        after=[IMPORT_JOB, KEYPHRASES, PEERS_JOB, INDEX_JOB],
         link=reverse("experts", args=[collection.pk]),
     )
 
@@ -255,7 +254,7 @@ def status_of(scope: Scope) -> IndexStatus:
 
 def _job(scope: Scope) -> Job | None:
     """A member's visit starts the work if an upgrade or a new encoder has left it undone."""
-    jobs = scope.collection.jobs.filter(key__in=[PEOPLE_JOB, INDEX_JOB, FETCH_JOB, ENCODING_JOB])
+    jobs = scope.collection.jobs.filter(key__in=[PEOPLE, INDEX_JOB, FETCH_JOB, ENCODING_JOB])
     if active := jobs.active().last():
         return active
     if not jobs.filter(created_at__gt=timezone.now() - QUIET).exists() and scope.members().exists():

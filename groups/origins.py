@@ -7,12 +7,12 @@ from typing import Any
 from django.urls import reverse
 
 from common.errors import InputError
-from corpus.documents import IMPORT_JOB
 from corpus.jobs.control import start_job
 from corpus.jobs.steps import slow
 from corpus.models import Authorship, Collection, Job, User
 from corpus.names import spelling_key
 from corpus.people.visibility import departments_of
+from corpus.pipeline import IMPORT_JOB
 from corpus.readers.source import Source
 from groups.changes import create_group, name_key, numbered, sync_groups
 from groups.knowledge import NotReady

@@ -18,15 +18,13 @@ from common.batches import in_batches
 from common.caches import Cache
 from common.errors import InputError
 from common.storage import local_copy
-from corpus.documents import IMPORT_JOB
 from corpus.jobs.control import start_job
 from corpus.jobs.steps import Step, report_progress, slow
 from corpus.models import Collection, Document, Job, State, User
-from extraction.ranker.analysis import Analysis
-from extraction.recipes import batch_size_for, lacking, recipe_of, unchanged
-from extraction.refresh import EXTRACTION_JOB
-from extraction.refresh import refresh as refresh_extraction
-from extraction.results import analysis_recipe, stored_analyses
+from corpus.pipeline import IMPORT_JOB
+from extraction.ranker.analysis import ANALYSIS_VERSION, Analysis
+from extraction.recipes import batch_size_for, lacking, recipe_of, stop_phrases_of, unchanged
+from extraction.results import KEYPHRASES, analysis_recipe, stored_analyses
 from groups.hierarchy.model import HierarchyModel
 from groups.hierarchy.taxonomy import Taxonomy
 from groups.knowledge import HIERARCHY, STATISTICS, Knowledge, artefacts_of, loaded, save_artefact
@@ -77,20 +75,18 @@ def start_hierarchy(job: Job, _: list[None]) -> None:
 
 
 def pending_job(scope: Scope) -> Job | None:
-    """The job that results are waiting for. After an upgrade, a member's visit starts it."""
+    """The job that results are waiting for."""
     if scope.public:
         return None
     collection = scope.collection
     ours = Q(key=PEERS_JOB) | Q(key__startswith=GROUPS_JOB)
-    earlier = Q(key__in=[IMPORT_JOB, EXTRACTION_JOB])
+    earlier = Q(key__in=[IMPORT_JOB, KEYPHRASES])
     is_ready = scope.knowledge.is_ready
     jobs = collection.jobs.filter(ours if is_ready else ours | earlier)
     if job := jobs.active().first():
         return job
     if (last := jobs.exclude(key=IMPORT_JOB).first()) and last.can_retry:
         return last
-    if not is_ready and collection.documents.exists():
-        return refresh_extraction(collection)
     return None
 
 
@@ -100,12 +96,12 @@ UPDATED_FIELDS = ["digest", "recipe", "version", "mark", "has_text", "has_body",
 
 
 def summary_recipe(collection: Collection) -> str:
-    return recipe_of(SUMMARY_VERSION, analysis_recipe(collection))
+    return recipe_of(SUMMARY_VERSION, recipe_of(ANALYSIS_VERSION, stop_phrases_of(collection)))
 
 
 def summary_step(collection: Collection) -> Step:
     analysed = collection.documents.filter(
-        analysis__digest=F("digest"), analysis__recipe=analysis_recipe(collection)
+        analysis__digest=F("digest"), analysis__recipe=analysis_recipe()
     )
     stale = lacking(analysed, StoredSummary.objects.all(), summary_recipe(collection))
     ids = list(stale.values_list("pk", flat=True))

@@ -5,7 +5,7 @@ from groups.expert_index import refresh_index
 from groups.knowledge import NotReady
 from groups.members import Scope
 from groups.membership import picked_by_rule
-from groups.models import Group, Kind, Origin, StoredSegment, StoredSummary
+from groups.models import Kind, Origin, StoredSegment, StoredSummary
 from groups.refresh import ranking_steps, refresh_groups, refresh_peers, summary_recipe
 from groups.search.index import INDEX_VERSION
 
@@ -20,20 +20,15 @@ def lacks_rankings(collection: Collection) -> bool:
         return True
 
 
-def catch_up() -> None:
-    for collection in Collection.objects.all():
-        summaries = StoredSummary.objects.filter(collection=collection)
-        outdated = summaries.exclude(recipe=summary_recipe(collection))
-        if summaries.exists() and (outdated.exists() or lacks_rankings(collection)):
-            refresh_peers(collection)
-        segments = StoredSegment.objects.filter(collection=collection)
-        if segments.exclude(version=INDEX_VERSION).exists():
-            refresh_index(collection)
-
-
-def catch_up_searches() -> None:
-    """After an upgrade, a search may pick other members than it did."""
-    following = Group.objects.filter(origin=Origin.SEARCH, follows_rule=True)
-    for group in following.select_related("collection").defer("themes"):
-        if picked_by_rule(Scope(group.collection, group.kind), group) != set(group.member_ids):
-            refresh_groups(group.collection, group)
+def catch_up(collection: Collection) -> None:
+    summaries = StoredSummary.objects.filter(collection=collection)
+    outdated = summaries.exclude(recipe=summary_recipe(collection))
+    if summaries.exists() and (outdated.exists() or lacks_rankings(collection)):
+        refresh_peers(collection)
+    segments = StoredSegment.objects.filter(collection=collection)
+    if segments.exclude(version=INDEX_VERSION).exists():
+        refresh_index(collection)
+    # A search may pick other members than it did.
+    for group in collection.groups.filter(origin=Origin.SEARCH, follows_rule=True).defer("themes"):
+        if picked_by_rule(Scope(collection, group.kind), group) != set(group.member_ids):
+            refresh_groups(collection, group)

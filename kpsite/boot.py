@@ -36,14 +36,11 @@ def open_database() -> None:
 
 def catch_up() -> None:
     """Start the jobs that an upgrade calls for."""
-    from corpus.people import refresh as people
-    from extraction import refresh
-    from groups import upgrades
+    from corpus.models import Collection
+    from corpus.pipeline import reconcile
 
-    people.catch_up()
-    refresh.catch_up()
-    upgrades.catch_up()
-    upgrades.catch_up_searches()
+    for collection in Collection.objects.all():
+        reconcile(collection)
 
 
 def share_one_heap() -> None:

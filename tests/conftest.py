@@ -12,7 +12,9 @@ from django.db import connection
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
+from corpus import pipeline
 from corpus.models import Collection, Role, Worker
+from extraction.results import KEYPHRASES
 from tests.factories import make_user
 from tests.shared_data import ROOT
 
@@ -58,6 +60,13 @@ def viewer(collection):
 @pytest.fixture
 def outsider(db):
     return make_user("otto", Collection.objects.create(name="Elsewhere"), Role.MANAGER)
+
+
+@pytest.fixture
+def without_keyphrases(monkeypatch):
+    """They take most of an import's time, with all that is made from them."""
+    kept = tuple(each for each in pipeline.declared() if getattr(each, "name", "") != KEYPHRASES)
+    monkeypatch.setattr(pipeline, "declared", lambda: kept)
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@ from corpus.documents import add_records
 from corpus.jobs.working import work_until_idle
 from corpus.models import Job, Seat, State, User
 from corpus.readers.record import Author, Record
+from kpsite.boot import catch_up
 
 PASSWORD = "a long test password"
 
@@ -28,3 +29,9 @@ def run_jobs():
     work_until_idle()
     failed = Job.objects.filter(batches__state=State.FAILED)
     assert not list(failed.values_list("title", "batches__error"))
+
+
+def start_as_upgraded():
+    """Start the site as if an older version had queued every job so far."""
+    Job.objects.filter(params__has_key="version").update(params={})
+    catch_up()

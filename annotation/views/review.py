@@ -15,10 +15,10 @@ from annotation.models import Item, MergeRule, Stage
 from annotation.opinions import opinions_on
 from annotation.views import workbench
 from corpus.access import access_of, fetch, is_blinded, signed_in
-from corpus.documents import IMPORT_JOB
 from corpus.models import Document, Job, Role
+from corpus.pipeline import at_work
 from extraction.models import Result
-from extraction.refresh import EXTRACTION_JOB
+from extraction.results import KEYPHRASES
 
 BRIEFLY = Document.objects.select_related("collection").only(
     "digest", "label", "collection__published"
@@ -37,8 +37,7 @@ def as_item(document: Document) -> Item:
 def awaited_job(document: Document, result: Result | None) -> Job | None:
     if result and result.digest == document.digest:
         return None
-    jobs = document.collection.jobs.active().filter(key__in=[IMPORT_JOB, EXTRACTION_JOB])
-    return jobs.order_by("pk").first()
+    return at_work(document.collection, KEYPHRASES)
 
 
 @never_cache

@@ -17,15 +17,15 @@ from annotation.gold import freeze
 from annotation.judgements import record, sheet_of
 from annotation.labels.sheet import SheetCommand
 from benchmarks.common import DATA
-from corpus import events
 from corpus.imports.intake import store_records
 from corpus.models import Authorship, Collection, Document, Job, Person, Tag, User
 from corpus.people.lookup import index_names
+from corpus.pipeline import PEOPLE, changed
 from corpus.readers.files import read_files
 from corpus.team import create_collection
 from evaluation.reports.job import start_report
 from extraction.models import PhraseUse, Result, StoredAnalysis
-from extraction.results import count_phrases
+from extraction.results import count_phrases, miscounted_phrases
 from groups.changes import create_group, set_members
 from groups.models import Hierarchy, Kind, StoredSummary
 
@@ -77,11 +77,11 @@ def enlarge(collection: Collection, size: int) -> None:
         copy_documents(offset, min(originals, size - offset))
     hand_out(collection, names)
     analyse_tables()
-    count_phrases(Job(collection=collection), [])
+    count_phrases(Job(collection=collection), miscounted_phrases(collection))
     # The hierarchy that was learned from the originals serves their copies too.
     Hierarchy.objects.update(documents=size)
     fill_groups(collection)
-    events.people_changed.send(collection)
+    changed(collection, PEOPLE)
 
 
 def invented_names(collection: Collection, count: int) -> list[str]:

@@ -140,11 +140,11 @@ class Subjects:
 
 
 def likely_namesakes(
-    people: Sequence[Candidate], evidence: NameEvidence, read: ReadTexts
+    people: Sequence[Candidate], evidence: NameEvidence, read: ReadTexts, paper_ids: Iterable[int]
 ) -> Iterator[Doubt]:
     """`read` gives the titles and abstracts of papers, which only a few people's cases need."""
     cases = [(person, apart) for person in people if (apart := _side_circles(person))]
-    subjects = Subjects(sorted(paper.id for paper in evidence.papers) if cases else [], read)
+    subjects = Subjects(sorted(paper_ids) if cases else [], read)
     for person, apart in cases:
         is_common = any(map(evidence.is_common, person.names))
         most = MOST_OVERLAP_IF_COMMON if is_common else MOST_OVERLAP

@@ -80,26 +80,23 @@ def mentions_in(paper_id: int, authors: Iterable[Author]) -> list[Mention]:
 class NameEvidence:
     """What is rare in this collection, and so says something when two mentions share it."""
 
-    def __init__(self, mentions: Sequence[Mention]) -> None:
-        self.mentions = mentions
+    def __init__(self, mentions: Sequence[Mention], others: Iterable[Name] = ()) -> None:
+        """`others` stand for the rest of the collection, if the mentions are only a part."""
+        self.names = {mention.name for mention in mentions}.union(others)
 
     @cached_property
     def _initials_of(self) -> dict[str, set[str]]:
         blocks = defaultdict(set)
-        for mention in self.mentions:
-            blocks[mention.name.family].add(mention.name.block)
+        for name in self.names:
+            blocks[name.family].add(name.block)
         return blocks
-
-    @cached_property
-    def papers(self) -> set[AuthoredPaper]:
-        return {mention.paper for mention in self.mentions}
 
     @cached_property
     def _mixed_blocks(self) -> set[str]:
         """Those that hold names as different as Ann Roe and Amy Roe."""
         names = defaultdict(set)
-        for mention in self.mentions:
-            names[mention.name.block].add(mention.name)
+        for name in self.names:
+            names[name.block].add(name)
         return {
             block
             for block, own in names.items()

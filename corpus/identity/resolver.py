@@ -59,8 +59,8 @@ def best_spelling(mentions: Iterable[Mention], as_written: bool = False) -> str:
 
 
 class Resolver:
-    def __init__(self, mentions: Sequence[Mention]) -> None:
-        self.mentions, self.evidence = mentions, NameEvidence(mentions)
+    def __init__(self, mentions: Sequence[Mention], others: Iterable[Name] = ()) -> None:
+        self.mentions, self.evidence = mentions, NameEvidence(mentions, others)
         self.of = {m: Identity([m], m.ids, {m.paper.id}, {m.name}) for m in mentions}
 
     def identities(self, mentions: Iterable[Mention] | None = None) -> list[Identity]:

@@ -13,7 +13,7 @@ from django.db import transaction
 from django.db.models import Max, QuerySet
 
 from common.errors import InputError
-from corpus import events
+from corpus import pipeline
 from corpus.documents import add_records
 from corpus.imports.copies import Changes, catch_up, first_copy, merge, overwrite, save_imported
 from corpus.imports.matches import KnownDocuments, Rehearsal, spare_id, stored_candidates
@@ -75,7 +75,7 @@ def store_record(collection: Collection, record: Record) -> tuple[Document, bool
     match = stored_candidates(collection, [record]).match(record)
     if not match or match.conflict or match.document.text != record.text:
         [document] = add_records(collection, [record])
-        events.document_typed.send(document)
+        pipeline.changed(collection, pipeline.TYPED_TEXTS, [document.pk])
         return document, True
     if merge(match.document, record):
         save_imported(collection, [match.document])

@@ -10,7 +10,6 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from common.errors import InputError
-from corpus.documents import IMPORT_JOB
 from corpus.imports import intake
 from corpus.imports.copies import catch_up
 from corpus.imports.intake import (
@@ -27,6 +26,7 @@ from corpus.imports.uploads import check_sizes, is_archive, keep_files, kept_fil
 from corpus.jobs.control import cancel_job, start_job
 from corpus.jobs.steps import Step, StepFunction, report_progress
 from corpus.models import Collection, Import, Job, User
+from corpus.pipeline import IMPORT_JOB
 from corpus.readers.choices import Choices, Columns, encoding_named
 from corpus.readers.columns import FIELDS
 from corpus.readers.files import read_files

@@ -1,4 +1,5 @@
 from corpus.models.accounts import ApiToken, Collection, Invitation, Role, Seat, User
+from corpus.models.changes import InputChange
 from corpus.models.documents import Document, Tag
 from corpus.models.imports import Fingerprint, Import, ImportNote, Outcome, StagedBatch, UploadPart
 from corpus.models.jobs import Batch, Job, State, Worker
@@ -13,6 +14,7 @@ __all__ = [
     "Fingerprint",
     "Import",
     "ImportNote",
+    "InputChange",
     "Invitation",
     "Job",
     "Outcome",

@@ -28,12 +28,6 @@ class JobQuerySet(models.QuerySet["Job"]):
     def active(self) -> "JobQuerySet":
         return self.filter(state__in=ACTIVE)
 
-    def stopped(self) -> "JobQuerySet":
-        """Those that were cancelled or failed, where no later job has taken up the same work."""
-        same = {name: models.OuterRef(name) for name in ("collection", "key", "title")}
-        later = Job.objects.filter(pk__gt=models.OuterRef("pk"), **same)
-        return self.filter(~models.Exists(later), state__in=[State.CANCELLED, State.FAILED])
-
 
 class Job(models.Model):
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="jobs")

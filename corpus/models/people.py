@@ -77,6 +77,12 @@ class Authorship(models.Model):
     disowned = models.BooleanField(default=False)
     # A manager's merge or split put the paper with this person, and no import moves it.
     confirmed = models.BooleanField(default=False)
+    # What it is filed under: see `corpus.people.reach`.
+    family_key = models.BigIntegerField(null=True, blank=True, db_index=True)
+    block_key = models.BigIntegerField(null=True, blank=True, db_index=True)
+    letters_key = models.BigIntegerField(null=True, blank=True, db_index=True)
+    orcid_key = models.BigIntegerField(null=True, blank=True, db_index=True)
+    source_key = models.BigIntegerField(null=True, blank=True, db_index=True)
 
     objects = AuthorshipQuerySet.as_manager()
     human_work = DECIDED

@@ -15,8 +15,9 @@ from corpus.identity.mentions import Mention, mentions_in
 from corpus.identity.resolver import Identity, best_spelling
 from corpus.models import Authorship, Collection, Document, Person
 from corpus.models.people import LONGEST_NAME
-from corpus.names import likeness, natural_order, parse_name, spelling_key
+from corpus.names import Name, likeness, natural_order, parse_name, spelling_key
 from corpus.people.lookup import name_index
+from corpus.people.reach import Filing, Reach
 from corpus.people.rows import ROWS_A_WRITE, absorb
 from corpus.readers.record import Author
 
@@ -29,34 +30,51 @@ class StoredAuthorship(NamedTuple):
     name: str
     disowned: bool
     confirmed: bool
+    filing: Filing
 
 
 @dataclass
 class Ledger:
     merged_into: Mapping[int, int]
     staff_orcids: Mapping[int, str]
+    reach: Reach | None
     mentions: list[Mention] = field(default_factory=list)
     """Those that take part in deciding who is who: "not my paper" says nothing of a person."""
     rows: dict[Mention, StoredAuthorship] = field(default_factory=dict)
+    filings: dict[Mention, Filing] = field(default_factory=dict)
     gone: list[int] = field(default_factory=list)
 
     @classmethod
-    def read(cls, collection: Collection) -> "Ledger":
+    def read(cls, collection: Collection, reach: Reach | None = None) -> "Ledger":
         merged = collection.people.exclude(merged_into=None)
         orcids = collection.staff.exclude(orcid="").values_list("person", "orcid")
-        ledger = cls(dict(merged.values_list("pk", "merged_into")), dict(orcids))
+        ledger = cls(dict(merged.values_list("pk", "merged_into")), dict(orcids), reach)
+        documents = collection.documents.all()
+        if reach:
+            documents = Document.objects.filter(pk__in=reach.documents)
         stored = defaultdict(list)
-        authorships = Authorship.objects.filter(document__collection=collection)
-        for values in (
-            authorships.order_by("position", "pk").values_list(*StoredAuthorship._fields).iterator()
-        ):
-            stored[values[1]].append(StoredAuthorship(*values))
-        documents = collection.documents.order_by("pk").values_list("pk", "authors")
-        for pk, authors in documents.iterator():
+        authorships = Authorship.objects.filter(document__in=documents).order_by("position", "pk")
+        columns = StoredAuthorship._fields[:-1]
+        for row in authorships.values_list(*columns, *Filing._fields).iterator():
+            filing = Filing(*row[len(columns) :])
+            stored[row[1]].append(StoredAuthorship._make([*row[: len(columns)], filing]))
+        blocks = reach.blocks if reach else set()
+        for pk, authors in documents.order_by("pk").values_list("pk", "authors").iterator():
             mentions = mentions_in(pk, (Author(**author) for author in authors))
+            ledger.filings |= {m: Filing.of(collection.pk, m.author) for m in mentions}
             ledger._add(mentions, stored.pop(pk, []))
+        if reach:
+            ledger.mentions = [m for m in ledger.mentions if ledger.filings[m].block_key in blocks]
         ledger._share_out_ids(dict(collection.people.exclude(orcid="").values_list("pk", "orcid")))
         return ledger
+
+    @property
+    def names_beside(self) -> set[Name]:
+        """What the rest of the collection adds to the evidence about these names and co-authors."""
+        if not self.reach:
+            return set()
+        coauthors = {name for mention in self.mentions for name in mention.paper.names}
+        return self.reach.names_beside(coauthors | {mention.name for mention in self.mentions})
 
     def _share_out_ids(self, orcids: Mapping[int, str]) -> None:
         """An id names one person. After a split it goes with the papers that bear it.
@@ -103,8 +121,9 @@ class Ledger:
         changed = defaultdict(list)
         for mention in self.mentions:
             row = self.rows.get(mention)
-            now = people[mention], mention.position, mention.author.name[:LONGEST_NAME]
-            if not row or (row.person, row.position, row.name) != now:
+            name = mention.author.name[:LONGEST_NAME]
+            now = people[mention], mention.position, name, self.filings[mention]
+            if not row or (row.person, row.position, row.name, row.filing) != now:
                 changed[mention.paper.id].append((row.id if row else None, *now))
         for some in in_batches(changed.items(), ROWS_A_WRITE):
             _store(dict(some))
@@ -131,17 +150,26 @@ def _pair(
 
 
 @transaction.atomic
-def _store(changes: Mapping[int, list[tuple[int | None, int, int, str]]]) -> None:
+def _store(changes: Mapping[int, list[tuple[int | None, int, int, str, Filing]]]) -> None:
     """Documents may have gone, and people may have decided things, since the ledger was read."""
     present = Document.objects.select_for_update(no_key=True).filter(pk__in=changes)
     rows = [
-        Authorship(pk=pk, document_id=document, person_id=person, position=position, name=name)
+        Authorship(
+            pk=pk,
+            document_id=document,
+            person_id=person,
+            position=position,
+            name=name,
+            **filing._asdict(),
+        )
         for document in present.order_by("pk").values_list("pk", flat=True)
-        for pk, person, position, name in changes[document]
+        for pk, person, position, name, filing in changes[document]
     ]
     stored = Authorship.objects.select_for_update().filter(pk__in=[r.pk for r in rows if r.pk])
     decided = set(stored.filter(Authorship.human_work).values_list("pk", flat=True))
-    Authorship.objects.bulk_update([r for r in rows if r.pk in decided], ["position", "name"])
+    Authorship.objects.bulk_update(
+        [r for r in rows if r.pk in decided], ["position", "name", *Filing._fields]
+    )
     # Written afresh, since two authors of a paper may swap people.
     stored.exclude(Authorship.human_work).delete()
     Authorship.objects.bulk_create([r for r in rows if r.pk not in decided], ignore_conflicts=True)
@@ -150,7 +178,10 @@ def _store(changes: Mapping[int, list[tuple[int | None, int, int, str]]]) -> Non
 def assign(
     collection: Collection, identities: Sequence[Identity], ledger: Ledger
 ) -> dict[Identity, Person]:
-    free = {person.pk: person for person in collection.people.current().order_by("pk")}
+    current = collection.people.current()
+    if ledger.reach:
+        current = Person.objects.current().filter(pk__in=ledger.reach.people)
+    free = {person.pk: person for person in current.order_by("pk")}
     opted_out = {pk for pk, person in free.items() if person.opted_out}
     claims = _claims(identities, ledger, free)
     people: dict[Identity, Person] = {}

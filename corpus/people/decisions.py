@@ -6,15 +6,14 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from common.errors import InputError
-from corpus import events
 from corpus.identity.staff_table import StaffRow
 from corpus.models import Authorship, Collection, Document, Person, PersonChange, Suggestion, User
 from corpus.names import natural_order
 from corpus.people.lookup import name_index
-from corpus.people.refresh import refresh
 from corpus.people.rows import absorb, give_back, take_turn
 from corpus.people.staff import store_staff
 from corpus.people.visibility import update_listing, update_withheld
+from corpus.pipeline import AUTHORS, PEOPLE, changed
 
 MOST_NAMED = 3
 
@@ -25,7 +24,8 @@ def disown(person: Person, document: Document | int, disowned: bool = True) -> N
     if not person.authorships.filter(document=document).update(disowned=disowned):
         raise InputError(f"That is not one of the papers of {person}.")
     update_withheld(person.collection)
-    events.people_changed.send(person.collection)
+    changed(person.collection, AUTHORS, [("document", getattr(document, "pk", document))])
+    changed(person.collection, PEOPLE)
 
 
 @transaction.atomic
@@ -34,7 +34,7 @@ def opt_out(person: Person, opted_out: bool = True) -> None:
     person.opted_out = opted_out
     person.save(update_fields=["opted_out"])
     update_withheld(person.collection)
-    events.people_changed.send(person.collection)
+    changed(person.collection, PEOPLE)
 
 
 @transaction.atomic
@@ -107,7 +107,7 @@ def undo(change: PersonChange) -> None:
         elif Person.objects.current().filter(pk=other).exists():
             absorb(holder, int(other))
             Authorship.objects.filter(pk__in=moves["disowned"]).update(disowned=True)
-    _settle(change.collection)
+    _settle(change.collection, change.person_ids | {holder})
 
 
 def _confirm(person: Person, others: Iterable[Person], if_none: str) -> list[Person]:
@@ -147,12 +147,13 @@ def _keep_apart(person: Person, other_id: int) -> None:
 
 
 def _record(kind: str, person: Person, moves: dict, summary: str, by: User | None) -> PersonChange:
-    _settle(person.collection)
+    _settle(person.collection, {person.pk, *map(int, moves)})
     return person.collection.person_changes.create(
         kind=kind, person=person, moves=moves, summary=summary, made_by=by
     )
 
 
-def _settle(collection: Collection) -> None:
+def _settle(collection: Collection, person_ids: Iterable[int] = ()) -> None:
+    """With no ids, anyone may be affected."""
+    changed(collection, AUTHORS, [("person", pk) for pk in sorted(person_ids)])
     update_listing(collection)
-    refresh(collection)

@@ -40,14 +40,15 @@ def people_named(people: People, typed: str, typing: bool = True) -> People:
     return people.filter(found) if found else people.none()
 
 
-def index_names(collection: Collection) -> None:
+def index_names(collection: Collection, only: set[int] | None = None) -> None:
     spellings = defaultdict(list)
-    authorships = Authorship.objects.filter(person__collection=collection).owned()
-    for rows in (authorships, collection.staff):
+    people = collection.people.all() if only is None else Person.objects.filter(pk__in=only)
+    authorships = Authorship.objects.filter(person__in=people).owned()
+    for rows in (authorships, collection.staff.filter(person__in=people)):
         for pk, name in rows.values_list("person", "name").distinct():
             spellings[pk].append(name)
     changed = []
-    for pk, *stored in collection.people.values_list("pk", *INDEXED):
+    for pk, *stored in people.values_list("pk", *INDEXED):
         if list((fields := name_index(stored[0], spellings[pk])).values()) != stored:
             changed.append(Person(pk=pk, **fields))
     for some in in_batches(changed, ROWS_A_WRITE):

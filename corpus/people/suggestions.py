@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Mapping
 
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
 
 from common.batches import in_batches
 from corpus.identity.doubts import Candidate, Doubt, likely_namesakes, likely_variants
 from corpus.identity.mentions import NameEvidence
 from corpus.identity.resolver import Identity
-from corpus.models import Collection, Document, Person, Suggestion
+from corpus.models import Authorship, Collection, Document, Person, Suggestion
 from corpus.names import parse_name
+from corpus.people.reach import Reach
 from corpus.people.rows import ROWS_A_WRITE
 
 
@@ -23,20 +25,39 @@ def open_suggestions(collection: Collection) -> QuerySet[Suggestion]:
 
 
 def suggest(
-    collection: Collection, people: Mapping[Identity, Person], evidence: NameEvidence
+    collection: Collection,
+    people: Mapping[Identity, Person],
+    evidence: NameEvidence,
+    reach: Reach | None = None,
 ) -> None:
-    candidates = list(_candidates(collection, people))
+    known = collection.people.current()
+    subjects = None
+    if reach and reach.inner:
+        ids = reach.people | {person.pk for person in people.values()}
+        known = Person.objects.current().filter(pk__in=ids)
+        blocks = reach.inner.blocks
+        subjects = reach.inner.people | {
+            person.pk
+            for identity, person in people.items()
+            if reach.block_of(identity.mentions[0].author) in blocks
+        }
+    candidates = list(_candidates(collection, known, people))
+    doubted = [each for each in candidates if subjects is None or each.id in subjects]
+    papers = Authorship.objects.filter(document__collection=collection).owned()
+    paper_ids = papers.values_list("document", flat=True).distinct()
     doubts = [
         *likely_variants(candidates, evidence),
-        *likely_namesakes(candidates, evidence, _read_texts),
+        *likely_namesakes(doubted, evidence, _read_texts, paper_ids),
     ]
-    _store(collection, doubts)
+    _store(collection, doubts, subjects)
 
 
-def _candidates(collection: Collection, people: Mapping[Identity, Person]) -> Iterator[Candidate]:
+def _candidates(
+    collection: Collection, known: QuerySet[Person], people: Mapping[Identity, Person]
+) -> Iterator[Candidate]:
     identities = {person.pk: identity for identity, person in people.items()}
     staff = set(collection.staff.values_list("person", flat=True))
-    for pk, name, orcid in collection.people.current().values_list("pk", "name", "orcid"):
+    for pk, name, orcid in known.values_list("pk", "name", "orcid"):
         names, ids = frozenset([parse_name(name)]), {"orcid": orcid} if orcid else {}
         if identity := identities.get(pk):
             given = {scheme: id_ for scheme, id_ in identity.ids.items() if scheme != "decided"}
@@ -50,12 +71,16 @@ def _read_texts(ids: list[int]) -> Iterator[tuple[int, str]]:
     return ((pk, f"{title} {abstract}") for pk, title, abstract in rows)
 
 
-def _store(collection: Collection, doubts: list[Doubt]) -> None:
-    """A suggestion that still holds keeps its id, which a page that is open may send back."""
-    stored = {
-        (each.person_id, each.other_id, *each.documents): each
-        for each in collection.suggestions.filter(dismissed=False)
-    }
+def _store(collection: Collection, doubts: list[Doubt], subjects: set[int] | None) -> None:
+    """A suggestion that still holds keeps its id, which a page that is open may send back.
+
+    A suggestion's subject is the person who would be merged away, or split.
+    """
+    standing = collection.suggestions.filter(dismissed=False)
+    if subjects is not None:
+        doubts = [doubt for doubt in doubts if (doubt.other or doubt.person) in subjects]
+        standing = standing.alias(subject=Coalesce("other", "person")).filter(subject__in=subjects)
+    stored = {(each.person_id, each.other_id, *each.documents): each for each in standing}
     refused: set[frozenset[object]] = set()
     for each in collection.suggestions.filter(dismissed=True):
         refused.update(_grounds(each.person_id, each.other_id, each.documents))

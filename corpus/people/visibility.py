@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 
 from common.batches import in_batches
-from corpus import events
+from corpus import pipeline
 from corpus.identity.register import Bearer
 from corpus.models import Authorship, Collection, Person
 from corpus.models.people import LONGEST_DEPARTMENT
@@ -95,7 +95,7 @@ def update_listing(collection: Collection) -> None:
     collection.people.filter(listed, listed=False).update(listed=True)
     collection.people.filter(~listed, listed=True).update(listed=False)
     _update_departments(collection)
-    events.people_changed.send(collection)
+    pipeline.changed(collection, pipeline.PEOPLE)
 
 
 def _update_departments(collection: Collection) -> None:

@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -7,8 +6,8 @@ from django.urls import reverse
 from common.errors import InputError
 from common.forms import posted
 from common.pages import confirm_deletion
-from corpus import events
 from corpus.access import fetch, signed_in
+from corpus.documents import save_settings
 from corpus.forms import WHAT_TO_BRING, CollectionForm, SettingsForm
 from corpus.imports.stages import begin_import
 from corpus.models import Collection, Role
@@ -40,10 +39,7 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
     collection = fetch(request, Collection, pk, Role.MANAGER)
     form = posted(SettingsForm, request, instance=collection)
     if form.is_valid():
-        with transaction.atomic():
-            collection.save(update_fields=form.changed_data)
-            if "stop_phrases" in form.changed_data:
-                events.stop_phrases_changed.send(collection)
+        save_settings(collection, form.changed_data)
         messages.success(request, "Settings saved.")
         return redirect("collection_settings", pk)
     return render(request, "corpus/settings.html", {"form": form})

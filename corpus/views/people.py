@@ -24,9 +24,9 @@ from corpus.models import Authorship, Collection, Person, PersonChange, Role, Su
 from corpus.people import decisions
 from corpus.people.decisions import set_staff
 from corpus.people.lookup import people_named
-from corpus.people.refresh import PEOPLE_JOB
 from corpus.people.suggestions import open_suggestions
 from corpus.people.visibility import covered_pairs
+from corpus.pipeline import PEOPLE, at_work
 from corpus.readers.record import Author
 
 PAPERS_SHOWN = 2
@@ -66,7 +66,7 @@ def render_tab(request: HttpRequest, name: str, context: dict[str, Any]) -> Http
     collection = access_of(request).collection
     last = collection.person_changes.filter(undone=False).first()
     shared = {
-        "job": collection.jobs.active().filter(key=PEOPLE_JOB).first(),
+        "job": at_work(collection, PEOPLE),
         "just_changed": last if last and str(last.pk) == request.GET.get("changed") else None,
     }
     return render_page(request, f"corpus/people/{name}.html", shared | context)

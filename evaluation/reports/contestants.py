@@ -18,8 +18,7 @@ from evaluation.models import Report, ReportItem, Upload
 from extraction.methods import DEFAULT_METHOD
 from extraction.models import Result, Run
 from extraction.recipes import extractor_of
-from extraction.refresh import following_runs
-from extraction.runs import make_default
+from extraction.runs import add_automatic_runs, make_default
 from groups.members import Scope
 from groups.methods.table import GroupMethod, GroupSettings
 from groups.phrases.ranking import provenance_of, rank_group
@@ -168,7 +167,7 @@ def contestants_in(collection: Collection, member_kind: str) -> dict[str, Contes
         own = [GroupContestant(scope, method) for method in usable_methods(scope)]
     else:
         if not collection.runs.filter(is_automatic=True).exists():
-            following_runs(collection)  # The first import has not got as far as making them.
+            add_automatic_runs(collection)  # The first import has not got as far as making them.
         # A run that only makes a campaign's suggestions has no results to score.
         has_phrases = Q(Exists(Result.objects.filter(run=OuterRef("pk")))) | Q(
             job__state__in=ACTIVE

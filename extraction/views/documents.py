@@ -17,9 +17,10 @@ from common.pages import confirm_deletion, paged_matches, query_of, render_page
 from corpus.access import access_of, blinded_documents, fetch, is_blinded
 from corpus.documents import commonest_tags, delete_document, edit_document
 from corpus.models import Collection, Document, Role
+from corpus.pipeline import pending
 from extraction.forms import DocumentForm
-from extraction.models import Result
-from extraction.refresh import extraction_job
+from extraction.models import Result, Run
+from extraction.results import INDEXED, KEYPHRASES, OTHER_RUNS
 from extraction.search import search_documents
 
 
@@ -29,11 +30,11 @@ def visible_results(request: HttpRequest) -> QuerySet[Result]:
     return Result.objects.exclude(document__in=hidden)
 
 
-def with_default_results(
-    request: HttpRequest, documents: Iterable[Document]
+def with_results(
+    request: HttpRequest, run: Run | None, documents: Iterable[Document]
 ) -> list[tuple[Document, Result | None]]:
     documents = list(documents)
-    results = visible_results(request).filter(run__is_default=True, document__in=documents)
+    results = visible_results(request).filter(run=run, document__in=documents)
     by_document = {result.document_id: result for result in results}
     return [(document, by_document.get(document.pk)) for document in documents]
 
@@ -77,9 +78,11 @@ def documents(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "page": page,
         "matches": matches,
-        "rows": with_default_results(request, [shown[pk] for pk in page if pk in shown]),
+        "rows": with_results(
+            request, Run.objects.default_of(collection), [shown[pk] for pk in page if pk in shown]
+        ),
         "tags": commonest_tags(collection),
-        "job": extraction_job(collection),
+        "job": pending(collection, KEYPHRASES),
     }
     response = render_page(request, "extraction/documents.html", context)
     return replace_url(response, f"?{request.GET.urlencode()}") if is_typed else response
@@ -101,6 +104,8 @@ def document_methods(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "document": document,
         "results": columns,
+        "indexed": INDEXED,
+        "job": pending(document.collection, OTHER_RUNS),
         "blinded": is_blinded(request.user, document),
         "agreed": {key for key, count in votes.items() if count > 1},
     }

@@ -13,7 +13,8 @@ from corpus.models import Collection, Role
 from extraction.forms import RunForm
 from extraction.methods import METHODS, Settings, get_method
 from extraction.models import Run
-from extraction.runs import delete_run, make_default, start_run
+from extraction.recipes import can_run, settings_of
+from extraction.runs import awaited_by, delete_run, make_default, start_run
 from extraction.views.documents import visible_results
 
 
@@ -49,6 +50,9 @@ def run(request: HttpRequest, pk: int) -> HttpResponse:
     documents = run.collection.documents.listed().in_bulk([result.document_id for result in page])
     context = {
         "run": run,
+        "job": awaited_by(run),
+        "is_outdated": not can_run(run),
+        "has_learned": get_method(run.method).needs_fit(settings_of(run)),
         "page": page,
         "rows": [(documents[result.document_id], result) for result in page],
         "notices": run.results.exclude(notice="").values("notice").annotate(n=Count("pk"))[:10],

@@ -1,14 +1,13 @@
 from datetime import datetime
 from typing import Any
 
-from django.db import transaction
 from django.forms import model_to_dict
 from django.http import HttpRequest
 from ninja import Query, Router, Schema, Status
 
 from common.search import containing
-from corpus import events
 from corpus.access import access_of, collections_of, fetch, signed_in
+from corpus.documents import save_settings
 from corpus.forms import SettingsForm
 from corpus.models import Collection, Role, User
 from corpus.team import create_collection
@@ -87,10 +86,7 @@ def change_collection(request: HttpRequest, collection_id: int, body: Collection
         changes["stop_phrases"] = "\n".join(changes["stop_phrases"])
     cleaned(SettingsForm(model_to_dict(collection) | changes, instance=collection))
     collection.published = changes.get("published", collection.published)
-    with transaction.atomic():
-        collection.save(update_fields=changes)
-        if "stop_phrases" in changes:
-            events.stop_phrases_changed.send(collection)
+    save_settings(collection, changes)
     return collection
 
 

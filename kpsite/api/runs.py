@@ -5,10 +5,10 @@ from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema, Status
 
 from corpus.access import fetch, signed_in
-from corpus.models import Collection, Role
+from corpus.models import Collection, Job, Role
 from extraction.methods import Settings
 from extraction.models import Run
-from extraction.runs import delete_run, make_default, start_run
+from extraction.runs import awaited_by, delete_run, make_default, start_run
 from extraction.views.documents import visible_results
 from kpsite.api.conventions import Input, Page, Paging, delete_if_confirmed, page_of
 from kpsite.api.extraction import KeyphraseOut, MethodName, settings_schema
@@ -29,6 +29,10 @@ class RunOut(Schema):
     is_default: bool
     created_at: datetime
     job: JobOut | None
+
+    @staticmethod
+    def resolve_job(run: Run) -> Job | None:
+        return awaited_by(run) or run.job
 
 
 class RunIn(Input):
@@ -75,7 +79,7 @@ def list_results(request: HttpRequest, run_id: int, paging: Query[Paging]) -> An
 
 @router.post("/runs/{run_id}/default", response=RunOut)
 def choose_default_run(request: HttpRequest, run_id: int) -> Any:
-    """For managers. Pages then show this run's phrases, and it follows the documents."""
+    """For managers. Pages then show this run's phrases."""
     make_default(fetch(request, Run, run_id, Role.MANAGER))
     return get_run(request, run_id)
 

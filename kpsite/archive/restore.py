@@ -11,22 +11,18 @@ import pydantic
 from django.apps import apps
 from django.core.files.uploadedfile import UploadedFile
 from django.db import DataError, IntegrityError, transaction
-from django.db.models import DateTimeField, FileField, Model, Q
+from django.db.models import DateTimeField, F, FileField, Model, Q
 
 from annotation.older_gold import complete_older_gold
 from common.errors import InputError
 from common.json_text import read_json
-from corpus.documents import ALL_OR_NOTHING, IMPORT_JOB, announce
+from corpus.documents import ALL_OR_NOTHING
 from corpus.imports.uploads import check_sizes, keep_files, kept_files
 from corpus.jobs.control import start_job
 from corpus.jobs.steps import report_progress, slow
 from corpus.models import Collection, Document, Import, Job, User
-from corpus.people.refresh import refresh as refresh_people
+from corpus.pipeline import IMPORT_JOB, reconcile
 from corpus.team import create_collection
-from extraction.methods import DEFAULT_METHOD
-from extraction.models import Run
-from extraction.refresh import catch_up_with
-from extraction.runs import make_default
 from extraction.search import index_documents
 from groups.models import Kind
 from kpsite.archive.accounts import accounts_for
@@ -85,7 +81,7 @@ def restore(
         with blaming("its gold"):
             complete_older_gold(apps, collection.pk)
         index_documents(ids.known[Document].values())
-        _finish(collection, described, list(ids.known[Document].values()))
+        _finish(collection, described)
     except BaseException:
         empty(collection)
         raise
@@ -152,17 +148,12 @@ def _check_kinds(table: ArchivedTable, collection: Collection) -> None:
 
 
 @transaction.atomic
-def _finish(collection: Collection, described: Collection, document_ids: list[int]) -> None:
+def _finish(collection: Collection, described: Collection) -> None:
     """Sets going the jobs that rebuild what an archive leaves out."""
     kept = {name: getattr(described, name) for name in COLLECTION.fields.keys() - {"name"}}
-    Collection.objects.filter(pk=collection.pk).update(**kept)
+    Collection.objects.filter(pk=collection.pk).update(**kept | {"revision": F("revision") + 1})
     collection.refresh_from_db()
-    catch_up_with(collection)
-    shipped = collection.runs.filter(is_automatic=True, method=DEFAULT_METHOD)
-    if run := Run.objects.default_of(collection) or shipped.first():
-        make_default(run)
-    announce(collection, document_ids[:ROWS_A_WRITE])
-    refresh_people(collection)
+    reconcile(collection, everything=True)
 
 
 def start_restoring(file: UploadedFile, user: User) -> Job:

@@ -13,6 +13,8 @@ from annotation.labels import gold
 from corpus import models as corpus
 from corpus.models import Collection
 from corpus.models.documents import RECORD_FIELDS
+from corpus.people.reach import Filing
+from corpus.pipeline import STOP_PHRASES
 from evaluation import models as evaluation
 from extraction import models as extraction
 from groups import models as groups
@@ -137,7 +139,7 @@ TABLES = (
         without=("sort_name", "name_keys", "withheld"),
         added=("withheld_names",),
     ),
-    ArchivedTable("authorships", corpus.Authorship),
+    ArchivedTable("authorships", corpus.Authorship, without=Filing._fields),
     ArchivedTable("staff", corpus.StaffEntry),
     ArchivedTable(
         "name_doubts", corpus.Suggestion, {"documents": Ids}, {"documents": ids.documents}
@@ -147,8 +149,15 @@ TABLES = (
         extraction.Run,
         {"settings": Object, "learned_from": Ids},
         {"learned_from": ids.documents},
-        without=("job",),
+        without=("job", "is_indexed"),
         check=checks.run,
+    ),
+    ArchivedTable(
+        "unapplied_stop_phrases",
+        corpus.InputChange,
+        {"items": list[str]},
+        only=Q(name=STOP_PHRASES),
+        is_added=True,
     ),
     ArchivedTable("results", extraction.Result, {"provenance": Object, "keyphrases": Objects}),
     ArchivedTable("groups", groups.Group, without=("themes", "recipe")),

@@ -13,7 +13,12 @@ from corpus.models import Role
 from extraction.models import Result, Run
 from extraction.views.documents import visible_results
 
-NAMES = {"external_id": F("document__external_id"), "label": F("document__label")}
+NAMES = {
+    "external_id": F("document__external_id"),
+    "label": F("document__label"),
+    "present_digest": F("document__digest"),
+}
+BEHIND = "The text or the stop phrases have changed since this was made."
 
 
 def chosen_run(request: HttpRequest, run_id: int | None) -> Run:
@@ -27,12 +32,13 @@ def chosen_run(request: HttpRequest, run_id: int | None) -> Run:
 
 def as_objects(results: Iterable) -> Iterator[dict]:
     for result in results:
+        is_current = result.digest == result.present_digest and result.recipe
         yield {
             "id": result.external_id or str(result.document_id),
             "title": result.label,
             "language": result.language,
             "keyphrases": result.keyphrases,
-            "notice": result.notice,
+            "notice": result.notice if is_current else BEHIND,
             "provenance": result.provenance,
         }
 
@@ -43,7 +49,7 @@ def as_rows(objects: Iterable[dict]) -> Iterator[Sequence[object]]:
         names, made = (each["id"], each["title"]), each["provenance"]
         method = made["method"], made["model_version"]
         for rank, found in enumerate(each["keyphrases"], 1):
-            yield *names, rank, found["phrase"], found["score"], *method, ""
+            yield *names, rank, found["phrase"], found["score"], *method, each["notice"]
         if not each["keyphrases"]:
             yield *names, "", "", "", *method, each["notice"]
 

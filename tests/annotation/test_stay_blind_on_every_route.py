@@ -28,8 +28,7 @@ from evaluation.learning import start_lesson
 from evaluation.models import ReportItem
 from evaluation.reports.job import start_report
 from extraction.methods import Settings
-from extraction.refresh import AUTOMATIC
-from extraction.runs import start_run
+from extraction.runs import AUTOMATIC, start_run
 from groups.changes import create_group
 from tests.access.calls import PARAMETER, api_calls, page_calls
 from tests.annotation.helpers import COURSES, annotation_of, campaign_of, frozen_gold, judge

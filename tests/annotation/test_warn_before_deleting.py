@@ -5,7 +5,7 @@ from django.urls import reverse
 from annotation.campaigns import delete_campaign
 from corpus.accounts import issue_token
 from evaluation.reports.job import start_report
-from extraction.refresh import AUTOMATIC
+from extraction.runs import AUTOMATIC
 from tests.factories import run_jobs
 from tests.worked_collection import add_member_campaign, add_work
 

@@ -2,7 +2,7 @@ import pytest
 from django.test import Client
 
 from corpus.accounts import issue_token
-from extraction.refresh import AUTOMATIC
+from extraction.runs import AUTOMATIC
 from tests.worked_collection import add_courses, add_work
 
 

@@ -18,11 +18,7 @@ BIOLOGY = "Course Syllabus\n\nCells divide, and genes pass traits on to offsprin
 LAW = "Course Syllabus\n\nTorts, contracts and remedies before English courts."
 ABSTRACT = "Salt water wears the rotor bearings so divers inspect them every month."
 TITLE = "Tidal turbines in winter and the wear of their rotor bearings under ice in northern seas"
-
-
-@pytest.fixture(autouse=True)
-def no_extraction(monkeypatch):
-    monkeypatch.setattr("corpus.events.documents_changed.subscribers", [])
+pytestmark = pytest.mark.usefixtures("without_keyphrases")
 
 
 def preview(collection, *files):

@@ -11,11 +11,7 @@ from kpsite.cli import main
 from tests.factories import make_document, run_jobs
 
 TABLE = 'id,title,blurb\n1,<b>Tides</b>,Twice a day.\n2,"Open,Never closed.\n3,Soil,Wet.\n'
-
-
-@pytest.fixture(autouse=True)
-def no_extraction(monkeypatch):
-    monkeypatch.setattr("corpus.events.documents_changed.subscribers", [])
+pytestmark = pytest.mark.usefixtures("without_keyphrases")
 
 
 @pytest.fixture

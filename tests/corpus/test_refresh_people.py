@@ -2,7 +2,8 @@ from corpus.documents import delete_document
 from corpus.models import Seat
 from corpus.people.decisions import disown, opt_out
 from corpus.people.lookup import people_named
-from corpus.people.refresh import PEOPLE_JOB, refresh_people
+from corpus.people.refresh import refresh_people
+from corpus.pipeline import PEOPLE
 from corpus.readers.record import Author
 from tests.factories import make_document, run_jobs
 from tests.people import add_paper, reimport, titles_by_person
@@ -35,7 +36,7 @@ def test_people_sort_by_family_name_under_their_fullest_spelling(collection):
 def test_documents_without_authors_start_no_work_on_people(collection):
     make_document(collection)
     run_jobs()
-    assert not collection.jobs.filter(key__in=[PEOPLE_JOB, "expert index", "encoder"]).exists()
+    assert not collection.jobs.filter(key__in=[PEOPLE, "expert index", "encoder"]).exists()
 
 
 def test_a_person_keeps_their_row_when_a_reimport_spells_them_out(collection):

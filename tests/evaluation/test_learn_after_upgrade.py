@@ -9,7 +9,7 @@ from evaluation.learning import adopt, is_in_use, is_outdated, roll_back, start_
 from extraction import recipes
 from extraction.arrays import pack, unpack
 from extraction.models import Run
-from extraction.refresh import AUTOMATIC
+from extraction.runs import AUTOMATIC
 from groups.learning import active_tuning
 from groups.methods.contrast_model import ContrastModel
 from groups.models import Tuning

@@ -16,8 +16,7 @@ from evaluation.reports.results import caveats_of
 from evaluation.reports.uploads import save_predictions
 from evaluation.studies.job import start_study
 from extraction.methods import Settings
-from extraction.refresh import AUTOMATIC
-from extraction.runs import start_run
+from extraction.runs import AUTOMATIC, start_run
 from groups.changes import create_group
 from groups.methods.table import METHODS
 from tests.annotation.helpers import annotation_of, judge

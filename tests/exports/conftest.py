@@ -1,6 +1,6 @@
 import pytest
 
-from extraction.refresh import AUTOMATIC
+from extraction.runs import AUTOMATIC
 from tests.worked_collection import add_work
 
 

@@ -4,15 +4,17 @@ import numpy as np
 from django.urls import reverse
 from django.utils import timezone
 
-from corpus.documents import IMPORT_JOB, edit_document
+from corpus.documents import edit_document
 from corpus.imports.intake import store_record
 from corpus.jobs.working import work_until_idle
 from corpus.models import State
+from corpus.pipeline import IMPORT_JOB, rebuild
 from corpus.readers.record import Record
 from extraction.arrays import pack
-from extraction.models import Phrase, PhraseUse, Result, StoredAnalysis
+from extraction.models import Phrase, Result, StoredAnalysis
 from extraction.ranker.scores import Model
-from extraction.refresh import catch_up, refresh
+from extraction.results import KEYPHRASES
+from kpsite.boot import catch_up
 from tests.factories import make_document, run_jobs
 
 SEEDS = "Seed banks store wheat. Seed banks stay cold, and the wheat lasts for decades."
@@ -90,12 +92,11 @@ def test_a_ranker_learned_under_another_version_gives_way_after_an_upgrade(colle
     collection.runs.update(is_default=False)
     model = pack(version=np.array("older"))
     learned = collection.runs.create(name="Learned", method="ranker", model=model, is_default=True)
-    PhraseUse.objects.all().delete()
     catch_up()
     run_jobs()
     assert collection.runs.get(is_default=True).is_automatic
     assert collection.runs.filter(pk=learned.pk).exists()
-    assert document.phrase_uses.filter(key="tidal turbine").exists()
+    assert document.phrase_uses.filter(run__is_default=True, key="tidal turbine").exists()
 
 
 def test_a_typed_text_does_not_wait_for_a_running_import_but_imported_ones_do(collection):
@@ -121,6 +122,6 @@ def test_the_ranker_s_run_leaves_the_analysis_that_a_pass_of_its_own_would(colle
     by_the_way = bytes(StoredAnalysis.objects.get().data)
     monkeypatch.undo()
     StoredAnalysis.objects.all().delete()
-    refresh(collection)
+    rebuild(collection, KEYPHRASES)
     run_jobs()
     assert bytes(StoredAnalysis.objects.get(document=document).data) == by_the_way

@@ -68,7 +68,7 @@ def test_a_new_default_takes_over_the_phrases_and_follows_the_documents(
     run_jobs()
     assert Run.objects.default_of(collection) == run
     assert later.results.filter(run=run).exists()
-    assert PhraseUse.objects.count() == collection.documents.count()
+    assert PhraseUse.objects.filter(run=run).count() == collection.documents.count()
 
 
 def test_a_ranker_learned_under_another_release_cannot_become_the_default(

@@ -3,13 +3,11 @@ import re
 import pytest
 from django.urls import reverse
 
-from corpus import events
 from corpus.documents import add_records, edit_document
 from corpus.identity.staff_table import StaffRow
 from corpus.jobs.working import work_until_idle
 from corpus.models import Job
 from corpus.people.decisions import disown, merge, opt_out, set_staff, tell_apart, undo
-from corpus.people.refresh import on_documents_changed
 from groups import experts
 from groups.experts import find_experts
 from groups.members import Scope
@@ -21,9 +19,7 @@ ABSTRACT = "Islands need power. Tidal turbines suffer from rotor fatigue."
 
 
 @pytest.fixture
-def papers(collection, monkeypatch):
-    # Keyphrases and profiles take most of an import's time, and search does not need them.
-    monkeypatch.setattr(events.documents_changed, "subscribers", [on_documents_changed])
+def papers(collection, without_keyphrases):
     collection.published = True
     collection.save()
     documents = add_records(

@@ -6,8 +6,10 @@ from django.urls import reverse
 from corpus.jobs.control import cancel_job, end
 from corpus.jobs.working import work_until_idle
 from corpus.models import State
+from corpus.pipeline import stopped
 from extraction import results
-from extraction.refresh import AUTOMATIC, EXTRACTION_JOB
+from extraction.results import KEYPHRASES
+from extraction.runs import AUTOMATIC
 from groups.changes import create_group
 from groups.models import Kind
 from groups.origins import start_clustering
@@ -24,7 +26,7 @@ def papers(collection, monkeypatch):
 
 @pytest.fixture
 def cancelled(collection, papers):
-    cancel_job(collection.jobs.get(key=EXTRACTION_JOB).pk)
+    cancel_job(collection.jobs.get(key=KEYPHRASES).pk)
     run_jobs()
 
 
@@ -59,9 +61,9 @@ def test_a_viewer_is_told_whom_to_ask_and_the_public_nothing(
 
 
 def test_a_later_job_takes_up_the_work(collection, cancelled):
-    assert collection.jobs.stopped().count() == 1
+    assert len(stopped(collection)) == 1
     make_document(collection, "Waves")
-    assert not collection.jobs.stopped()
+    assert not stopped(collection)
 
 
 def test_the_list_of_documents_leads_to_those_that_failed(

@@ -11,9 +11,9 @@ from benchmarks.speed.case import Case, Use
 from benchmarks.speed.collections import api_of, expect_documents, page_of
 from benchmarks.speed.inputs import AUTHORED
 from benchmarks.speed.timing import Timing
-from corpus.documents import IMPORT_JOB
 from corpus.imports.uploads import ARCHIVE_SUFFIX
 from corpus.models import Collection
+from corpus.pipeline import IMPORT_JOB
 
 
 def time_archiving(use: Use, interface: str) -> Timing:

@@ -12,7 +12,7 @@ from corpus.documents import add_records, delete_document
 from corpus.identity.staff_table import StaffRow
 from corpus.models import Collection, Person, Role
 from corpus.people.decisions import merge, opt_out, set_staff, split, tell_apart, undo
-from corpus.people.refresh import catch_up, refresh_people
+from corpus.people.refresh import refresh_people
 from corpus.readers.record import Author
 from groups.changes import create_group
 from groups.origins import group_from_nearest
@@ -21,7 +21,7 @@ from kpsite.archive.zip_file import archive_of, opened
 from kpsite.backups import restore_backup, save_backup
 from tests.access.calls import api_calls, page_calls
 from tests.access.routes import API, PAGES, by_route
-from tests.factories import run_jobs
+from tests.factories import run_jobs, start_as_upgraded
 from tests.people import add_paper, record
 
 ONE, TWO = "0000-0002-1825-0097", "0000-0001-5109-3700"
@@ -166,7 +166,7 @@ def test_an_upgrade_shows_nobody_in_doubt_until_its_job_has_run(collection, katy
     Person.objects.update(name_keys="", withheld=True, withheld_names="")
     import_module("corpus.migrations.0005_withheld_people").show_those_in_no_doubt(apps, None)
     assert (public(collection), public(other)) == ([], ["Cy Orr"])
-    catch_up()
+    start_as_upgraded()
     run_jobs()
     assert (public(collection), public(other)) == (["Ann Lee", "Bo Ray"], ["Cy Orr", "Di Fox"])
 
@@ -176,7 +176,7 @@ def test_an_upgrade_takes_addresses_out_of_stored_names(collection):
     run_jobs()
     stored = {"name": "Ann (ann@example.org) Doe", "search_words": " ann ann@example doe org"}
     Person.objects.update(**stored, name_keys="", withheld=True)
-    catch_up()
+    start_as_upgraded()
     run_jobs()
     assert public(collection) == ["Ann Doe"]
     assert "example" not in str(Person.objects.values().get())

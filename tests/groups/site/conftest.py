@@ -7,7 +7,7 @@ from django.apps import apps
 from corpus.documents import add_records
 from corpus.models import Collection
 from corpus.readers.record import Author
-from extraction.refresh import AUTOMATIC
+from extraction.runs import AUTOMATIC
 from groups.changes import create_group
 from groups.members import Scope
 from groups.models import Kind

@@ -3,22 +3,29 @@ model that a learned one corrects is replaced.
 """
 
 import logging
+from collections.abc import Sequence
 
+from annotation.judgements import FINISHED_ITEMS
 from annotation.models import Campaign, Item
 from corpus.models import Collection
+from corpus.pipeline import SHIPPED_MODELS, Immediate
 from evaluation.gold import sources_in
 from evaluation.learners.trials import FEWEST_ITEMS
-from evaluation.learning import can_run, is_in_use, is_outdated, queue_lesson, retune, start_lesson
+from evaluation.learning import is_in_use, is_outdated, queue_lesson, retune, start_lesson
 from evaluation.models import Lesson
+from extraction.recipes import can_run
+from extraction.results import DISPLACED_RUNS
 from groups.learning import active_tuning
 
+logger = logging.getLogger(__name__)
 # A campaign learns again each time its finished work has grown by this factor.
 GROWTH = 1.5
 
 
-def on_item_finished(item: Item) -> None:
-    if (campaign := item.campaign) and is_due(campaign, of_members=item.peers_id is not None):
-        start_lesson(campaign.collection, f"campaign:{campaign.pk}", campaign=campaign)
+def learn_from_finished(collection: Collection, items: Sequence[Item]) -> None:
+    for item in items:
+        if (campaign := item.campaign) and is_due(campaign, of_members=item.peers_id is not None):
+            start_lesson(collection, f"campaign:{campaign.pk}", campaign=campaign)
 
 
 def is_due(campaign: Campaign, of_members: bool) -> bool:
@@ -32,13 +39,14 @@ def is_due(campaign: Campaign, of_members: bool) -> bool:
     return not of_members or any(map(is_in_use, tuned))
 
 
-logger = logging.getLogger(__name__)
-
-
-def on_models_checked(collection: Collection, displaced_run: int | None) -> None:
-    lessons = collection.lessons.order_by("pk")
-    if displaced_run and (lesson := lessons.filter(run=displaced_run).first()):
+def replace_displaced(collection: Collection, run_ids: Sequence[int]) -> None:
+    if lesson := collection.lessons.filter(run__in=run_ids).order_by("pk").first():
         learn_again(lesson, None)
+
+
+def replace_outdated(collection: Collection, _: Sequence[None]) -> None:
+    """The campaigns' suggesting runs, and the collection's tuning."""
+    lessons = collection.lessons.order_by("pk")
     for campaign in collection.campaigns.select_related("suggesting_run"):
         if (run := campaign.suggesting_run) and not can_run(run):
             Campaign.objects.filter(pk=campaign.pk).update(suggesting_run=None)
@@ -59,3 +67,10 @@ def learn_again(lesson: Lesson, campaign: Campaign | None) -> None:
         logger.warning("“%s” cannot be repeated, since that gold is gone.", lesson)
         return
     queue_lesson(lesson.collection, source, lesson.split, campaign, lesson.created_by, lesson)
+
+
+PRODUCTS = [
+    Immediate(needs=[FINISHED_ITEMS], build=learn_from_finished),
+    Immediate(needs=[DISPLACED_RUNS], build=replace_displaced),
+    Immediate(needs=[SHIPPED_MODELS], build=replace_outdated),
+]
