@@ -29,6 +29,10 @@ def slow(function: F) -> F:
     return function
 
 
+def step(name: str, slow: bool = False) -> Callable[[F], F]:
+    return globals()["slow"] if slow else lambda function: function
+
+
 def is_slow(path: str) -> bool:
     # A step that an upgrade has removed fails as soon as it is run.
     with suppress(ImportError):
