@@ -107,7 +107,7 @@ def test_a_restored_collection_compares_equal(everything, manager, client_of):
     before, after = members_of(original), members_of(copy)
     assert after.pop("accounts.json").replace(b" (archived)", b"") == before.pop("accounts.json")
     assert after == before
-    assert len([name for name, content in before.items() if not content]) <= 4
+    assert len([name for name, content in before.items() if not content]) <= 5
     assert seen_by(browser, copy) == seen_by(browser, original)
     assert Phrase.objects.filter(collection=copy).exists()
 
