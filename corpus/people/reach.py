@@ -40,8 +40,10 @@ class Filing(NamedTuple):
         name = parse_name(author.name)
         # Variants in other blocks differ in spaces, in order, or by an umlaut's "e".
         letters = sorted("".join([*name.given, name.family]).replace("e", "").replace(" ", ""))
-        texts = name.family, name.block, f" {''.join(letters)}", author.orcid, author.source_id
-        return cls(*(_hash(collection_id, text) if text else None for text in texts))
+        spelt = (_hash(collection_id, text) for text in (name.family, name.block, "".join(letters)))
+        given = author.orcid, author.source_id
+        ids = (_hash(collection_id, id_) if id_ else None for id_ in given)
+        return cls(*spelt, *ids)
 
 
 def _hash(collection_id: int, text: str) -> int:

@@ -82,7 +82,7 @@ def test_weighing_everyone_afterwards_changes_nothing(collection, seed):
 
 
 def test_one_more_paper_weighs_only_the_names_that_it_bears_on(collection, monkeypatch):
-    add_records(collection, [record("Tides", f"Ann {name}", "Bo Ray") for name in FAMILIES])
+    add_records(collection, [record("Tides", f"Ann {name}", "Bo Ray", "Jr.") for name in FAMILIES])
     run_jobs()
     weighed, resolver = [], refresh.Resolver
     monkeypatch.setattr(refresh, "Resolver", lambda *all: weighed.extend(all[0]) or resolver(*all))
