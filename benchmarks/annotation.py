@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def campaign_on(records: list[Record]) -> "Campaign":
     from annotation.campaigns import create_campaign
     from corpus.documents import add_records
-    from corpus.jobs.working import work_until_idle
+    from corpus.jobs.batches import work_until_idle
     from corpus.models import Collection, User
 
     collection = Collection.objects.create(name="SemEval")

@@ -18,7 +18,7 @@ BASELINES = ("singlerank", "positionrank", "topicrank", "rva")
 
 
 def seconds_of_queued_work() -> float:
-    from corpus.jobs.working import work_until_idle
+    from corpus.jobs.batches import work_until_idle
 
     started = time.perf_counter()
     work_until_idle()

@@ -39,7 +39,7 @@ def prepare(people: int) -> None:
     from django.core.management import call_command
 
     from corpus.imports.intake import store_records
-    from corpus.jobs.working import work_until_idle
+    from corpus.jobs.batches import work_until_idle
     from corpus.models import Collection, User
     from corpus.team import create_collection
 

@@ -78,6 +78,8 @@ def collections_of(user: User) -> QuerySet[Collection]:
 
 
 def access_to(collection: Collection, user: Visitor) -> Access | None:
+    if collection.is_deleted:
+        return None
     if isinstance(user, User):
         own = Seat.objects.filter(collection=collection.pk, user=user.pk)
         for role, person_id in own.values_list("role", "person"):

@@ -14,7 +14,7 @@ from annotation.models import Campaign
 from common.batches import in_batches
 from common.errors import InputError
 from corpus.jobs.control import start_job
-from corpus.jobs.steps import Step, report_progress, slow
+from corpus.jobs.steps import Step, report_progress, step
 from corpus.models import Collection, Job, User
 from evaluation.gold import (
     GoldSource,
@@ -125,7 +125,7 @@ def _use(lesson: Lesson, run: Run | None) -> None:
         make_default(run or lesson.collection.runs.get(method=DEFAULT_METHOD, is_automatic=True))
 
 
-@slow
+@step("learning.learn", slow=True)
 def learn(job: Job, _: list[None]) -> list[Step]:
     if not (lesson := Lesson.objects.filter(pk=job.params["lesson"]).first()):
         return []
@@ -151,6 +151,7 @@ def learn(job: Job, _: list[None]) -> list[Step]:
     return [Step(conclude)]
 
 
+@step("learning.conclude")
 def conclude(job: Job, _: list[None]) -> None:
     lesson = Lesson.objects.filter(pk=job.params["lesson"]).first()
     # It was judged against the earlier run. If a manager has chosen another since, that stands.

@@ -18,7 +18,7 @@ from django.utils import timezone
 
 from common.caches import Cache
 from corpus.jobs.control import start_job
-from corpus.jobs.steps import Step, report_progress, slow
+from corpus.jobs.steps import Step, report_progress, step
 from corpus.models import Authorship, Collection, Document, Job, State
 from corpus.pipeline import IMPORT_JOB, PEOPLE
 from extraction.recipes import lacking, recipe_of, unchanged
@@ -142,6 +142,7 @@ def unencoded(collection: Collection) -> QuerySet[Document]:
     return lacking(papers_of(collection), PaperVector.objects.all(), encoder_version())
 
 
+@step("experts.plan")
 def plan_index(job: Job, _: list[None]) -> list[Step]:
     states = papers_of(job.collection).values_list(
         "pk", "digest", "vector__digest", "vector__recipe"
@@ -159,6 +160,7 @@ def plan_index(job: Job, _: list[None]) -> list[Step]:
     return [Step(build_segments, stale)]
 
 
+@step("experts.build_segments")
 def build_segments(job: Job, items: list[tuple[int, str]]) -> None:
     version = encoder_version()
     for number, recipe in items:
@@ -186,7 +188,7 @@ def start_fetching(collection: Collection) -> None:
         start_job(collection, "Fetch the sentence encoder", fetch, params, key=FETCH_JOB, link=link)
 
 
-@slow
+@step("experts.fetch_encoder", slow=True)
 def fetch(job: Job, _: list[None]) -> None:
     if not encoder_version():
         store_encoder(job)
@@ -205,11 +207,13 @@ def start_encoding(collection: Collection) -> None:
     )
 
 
+@step("experts.plan_encoding")
 def plan_encoding(job: Job, _: list[None]) -> list[Step]:
     ids = list(unencoded(job.collection).values_list("pk", flat=True))
     return [Step(encode_papers, ids, PAPERS_A_BATCH, Document), Step(index_vectors)] if ids else []
 
 
+@step("experts.encode")
 def encode_papers(job: Job, document_ids: list[int]) -> None:
     if not (version := encoder_version()):
         # The encoder was turned off, or changed, since the job began.
@@ -228,6 +232,7 @@ def encode_papers(job: Job, document_ids: list[int]) -> None:
         )
 
 
+@step("experts.index_vectors")
 def index_vectors(job: Job, _: list[None]) -> None:
     refresh_index(job.collection, encode=False)
 

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from common.errors import InputError
 from corpus.jobs.control import start_job
-from corpus.jobs.steps import slow
+from corpus.jobs.steps import step
 from corpus.models import Authorship, Collection, Job, User
 from corpus.names import spelling_key
 from corpus.people.visibility import departments_of
@@ -195,7 +195,7 @@ def start_clustering(
     )
 
 
-@slow
+@step("groups.find_clusters", slow=True)
 def find_clusters(job: Job, _: list[None]) -> None:
     scope = Scope(job.collection, job.params["kind"])
     within = scope.groups().filter(pk=job.params["within"]).first()

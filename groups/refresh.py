@@ -19,7 +19,7 @@ from common.caches import Cache
 from common.errors import InputError
 from common.storage import local_copy
 from corpus.jobs.control import start_job
-from corpus.jobs.steps import Step, report_progress, slow
+from corpus.jobs.steps import Step, report_progress, step
 from corpus.models import Collection, Document, Job, State, User
 from corpus.pipeline import IMPORT_JOB
 from extraction.ranker.analysis import ANALYSIS_VERSION, Analysis
@@ -52,24 +52,29 @@ def on_people_changed(collection: Collection) -> None:
         refresh_peers(collection)
 
 
+@step("peers.plan")
 def plan_peers(job: Job, _: list[None]) -> list[Step]:
     return [summary_step(job.collection), Step(count)]
 
 
+@step("peers.plan_counts")
 def count(job: Job, _: list[None]) -> list[Step]:
     statistics, everyone = counting_steps(job.collection)
     return [statistics, Step(start_groups), everyone, Step(rank_directory)]
 
 
+@step("peers.start_groups")
 def start_groups(job: Job, _: list[None]) -> None:
     if job.collection.groups.exists():
         refresh_groups(job.collection)
 
 
+@step("peers.plan_directory")
 def rank_directory(job: Job, _: list[None]) -> list[Step]:
     return [*ranking_steps(Scope(job.collection, Kind.PERSON), None), Step(start_hierarchy)]
 
 
+@step("peers.start_hierarchy")
 def start_hierarchy(job: Job, _: list[None]) -> None:
     train_if_due(job.collection)
 
@@ -108,6 +113,7 @@ def summary_step(collection: Collection) -> Step:
     return Step(summarise_documents, ids, batch_size_for(stale), Document)
 
 
+@step("peers.summarise")
 def summarise_documents(job: Job, document_ids: list[int]) -> None:
     analysed = Document.objects.filter(pk__in=document_ids, analysis__digest=F("digest"))
     documents, recipe = analysed.in_bulk(), summary_recipe(job.collection)
@@ -174,7 +180,7 @@ def counting_steps(collection: Collection) -> tuple[Step, Step]:
     )
 
 
-@slow
+@step("peers.count_statistics", slow=True)
 def count_statistics(job: Job, _: list[str]) -> None:
     scope = Scope(job.collection, Kind.DOCUMENT)
     recipe = members_recipe(scope, marks_of(scope, scope.ids()))
@@ -183,7 +189,7 @@ def count_statistics(job: Job, _: list[str]) -> None:
     save_artefact(job.collection, STATISTICS, statistics.to_bytes(), recipe)
 
 
-@slow
+@step("peers.count_everyone", slow=True)
 def count_everyone(job: Job, kinds: list[str]) -> None:
     for kind in kinds:
         scope = Scope(job.collection, kind)
@@ -217,6 +223,7 @@ def refresh_groups(collection: Collection, group: Group | None = None) -> Job:
     )
 
 
+@step("groups.plan")
 def plan_groups(job: Job, _: list[None]) -> list[Step]:
     if not Knowledge(job.collection).is_ready:
         # Whatever counts the collection comes back to the groups.
@@ -226,6 +233,7 @@ def plan_groups(job: Job, _: list[None]) -> list[Step]:
     return [Step(refresh_group, list(groups.values_list("pk", flat=True)), model=Group)]
 
 
+@step("groups.count")
 def refresh_group(job: Job, group_ids: list[int]) -> list[Step]:
     group = job.collection.groups.filter(pk__in=group_ids).first()
     if not group:
@@ -261,6 +269,7 @@ def ranking_steps(scope: Scope, group: Group | None) -> list[Step]:
     return [Step(rank_members, batches)] if batches else []
 
 
+@step("groups.rank")
 def rank_members(job: Job, batches: list[list]) -> None:
     for group_id, kind, method, member_ids in batches:
         scope = Scope(job.collection, kind)
@@ -328,7 +337,7 @@ def trained_model(job: Job, inputs: Hierarchy, ids: list[int]) -> HierarchyModel
         )
 
 
-@slow
+@step("hierarchy.train", slow=True)
 def train(job: Job, _: list[None]) -> None:
     """If the inputs cannot be learned from, the page says why, and the last model stays in use."""
     collection = job.collection

@@ -154,7 +154,9 @@ def has_table(model: type[Model]) -> bool:
 def check_target(replace: bool) -> None:
     if has_table(Worker) and Worker.objects.alive().exists():
         raise InputError("a worker is running on this database: stop the site, then restore")
-    holds_data = any(has_table(model) and model.objects.exists() for model in (User, Collection))
+    holds_data = any(
+        has_table(model) and model._base_manager.exists() for model in (User, Collection)
+    )
     if holds_data and not replace:
         raise InputError("this site already holds data; --replace deletes it and restores instead")
 

@@ -111,6 +111,9 @@ def database(folder: Path, url: str) -> dict[str, Any]:
     if not config["NAME"]:
         raise InputError("DATABASE_URL must end with the database's name")
     config.setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
+    if worker := os.environ.get("KPSITE_WORKER_NAME"):
+        # By this, other workers can end its transactions if it stalls.
+        config["OPTIONS"]["application_name"] = f"kpsite worker {worker}"
     return config
 
 

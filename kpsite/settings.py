@@ -141,22 +141,38 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 # A child forked after OpenMP has started dies.
 CELERY_WORKER_POOL_START_METHOD = "spawn"
-# In kB. A process that has loaded torch, or counted a large collection, is replaced once idle.
+# It has to start Django, on a machine that may be busy.
+CELERY_WORKER_PROC_ALIVE_TIMEOUT = 120
+# In kB. A process that has loaded torch, or counted a large collection, ends with its batch.
 CELERY_WORKER_MAX_MEMORY_PER_CHILD = 500 * 1024
 if CELERY_BROKER_URL.startswith("filesystem"):
     CELERY_BROKER_TRANSPORT = "corpus.jobs.folder_broker:Transport"
-    # It has one consumer, which would pause for seconds whenever it reached a limit.
-    CELERY_WORKER_PREFETCH_MULTIPLIER = 0
-else:
-    # A message counts against its worker until it is done, so a busy one takes none from the idle.
-    CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-    CELERY_TASK_ACKS_LATE = True
-    CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
+CELERY_TASK_DEFAULT_QUEUE = "batches"
+# A message counts against its worker until it is done, so a busy one takes none from the idle.
+CELERY_TASK_ACKS_LATE = True
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
+CELERY_WORKER_ENABLE_PREFETCH_COUNT_REDUCTION = False
+# The modules that hold jobs' steps.
+CELERY_IMPORTS = [
+    "corpus.imports.stages",
+    "corpus.jobs.deletion",
+    "corpus.people.refresh",
+    "corpus.pipeline",
+    "evaluation.learning",
+    "evaluation.reports.job",
+    "evaluation.studies.job",
+    "extraction.products",
+    "groups.expert_index",
+    "groups.origins",
+    "groups.refresh",
+    "kpsite.archive.restore",
+]
 WORKER_PROCESSES = environment.whole_number(
     "KPSITE_WORKER_PROCESSES", environment.PROCESSES, most=256
 )
-# A batch, or a worker, that has been silent for this long is taken to be dead.
+# A worker that has been silent for this long is taken to be dead.
 JOB_SILENCE_SECONDS = environment.whole_number("KPSITE_JOB_SILENCE_SECONDS", 30, most=3600)
+JOB_BATCH_SECONDS = environment.whole_number("KPSITE_JOB_BATCH_SECONDS", 1800, most=86_400)
 
 LOGGING = {
     "version": 1,

@@ -100,22 +100,38 @@ def worker_environment(transactional_db):
         url = urlsplit(os.environ["DATABASE_URL"])._replace(path=f"/{name}").geturl()
     return os.environ | {
         "DATABASE_URL": url,
-        "DJANGO_SETTINGS_MODULE": "kpsite.settings",
+        "DJANGO_SETTINGS_MODULE": "tests.worker_settings",
         "KPSITE_WORKER_PROCESSES": "1",
         "PYTHONPATH": str(ROOT),
     }
 
 
 @pytest.fixture
-def worker(worker_environment, wait_until):
-    """A real Celery worker on the test database."""
-    command = [sys.executable, "-m", "kpsite", "worker"]
-    with subprocess.Popen(command, env=worker_environment, start_new_session=True) as process:
-        try:
-            wait_until(Worker.objects.alive().exists)
-            yield process
-        finally:
-            os.killpg(process.pid, signal.SIGKILL)
+def impatient(worker_environment, settings):
+    settings.JOB_SILENCE_SECONDS = 2
+    worker_environment["KPSITE_JOB_SILENCE_SECONDS"] = "2"
+
+
+@pytest.fixture
+def start_worker(worker_environment, wait_until):
+    """Starts a real Celery worker on the test database."""
+    command, processes = [sys.executable, "-m", "kpsite", "worker"], []
+
+    def start():
+        others = Worker.objects.exclude(name__in=[each.name for each in Worker.objects.all()])
+        processes.append(subprocess.Popen(command, env=worker_environment, start_new_session=True))
+        wait_until(others.exists)
+        return processes[-1]
+
+    yield start
+    for process in processes:
+        os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+@pytest.fixture
+def worker(start_worker):
+    return start_worker()
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,5 @@
 from corpus.documents import add_records
-from corpus.jobs.working import work_until_idle
+from corpus.jobs.batches import work_until_idle
 from corpus.models import Job, Seat, State, User
 from corpus.readers.record import Author, Record
 from kpsite.boot import catch_up

@@ -46,7 +46,9 @@ def listed(counts: Counter[str]) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--short", action="store_true", help="4 kills, and no deadly document")
+    parser.add_argument(
+        "--short", action="store_true", help="4 kills, one stall, no deadly document"
+    )
     parser.add_argument("--kills", type=int, help="for each set-up (default: 50)")
     parser.add_argument("--only", choices=SET_UPS)
     args = parser.parse_args()

@@ -5,6 +5,9 @@ import signal
 from typing import Any
 
 from django.apps import AppConfig
+from django.conf import settings
+
+from benchmarks.faults.traps import Trap
 
 DEADLY = "deadly"
 
@@ -13,7 +16,10 @@ class Poison(AppConfig):
     name = "benchmarks.faults"
 
     def ready(self) -> None:
+        from corpus.jobs import batches
         from corpus.models import Document
+
+        batches.run_batch = Trap(settings.KPSITE_HOME).around(batches.run_batch)  # type: ignore[assignment]
 
         as_record = Document.as_record
 

@@ -1,4 +1,4 @@
-"""The site's own settings, with an app that makes one document deadly."""
+"""The site's own settings, with an app that makes one document deadly and lets traps be set."""
 
 from kpsite.settings import *  # noqa: F403
 from kpsite.settings import INSTALLED_APPS

@@ -16,16 +16,17 @@ from benchmarks.servers import Postgres, Redis, postgres_program, team_servers
 from benchmarks.sites import Site, family_of, kill, wait_until
 
 Fault = Callable[[], None]
+SILENCE = 3
 VARIABLES = {
     "DJANGO_SETTINGS_MODULE": "benchmarks.faults.settings",
     "PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[2]), os.getenv("PYTHONPATH", "")]),
-    "KPSITE_JOB_SILENCE_SECONDS": "3",
+    "KPSITE_JOB_SILENCE_SECONDS": str(SILENCE),
     "KPSITE_WORKER_PROCESSES": "1",
     "KPSITE_WEB_PROCESSES": "1",
 }
 
 
-def pool_of(process: subprocess.Popen[bytes]) -> list[psutil.Process]:
+def pool_of(process: subprocess.Popen[bytes] | psutil.Process) -> list[psutil.Process]:
     return [each for each in family_of(process) if "spawn_main" in command_of(each)]
 
 
@@ -65,7 +66,7 @@ class Embedded:
     def empty_broker(self) -> None:
         for message in (self.site.home / "queue").iterdir():
             message.unlink(missing_ok=True)
-        (self.site.home / "queue" / "0_half-written.celery.msg").write_text('{"body": ')
+        (self.site.home / "queue" / "0_half-written.batches.msg").write_text('{"body": ')
 
     def after_full_disk(self) -> None:
         """Nothing needs an operator."""

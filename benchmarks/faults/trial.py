@@ -19,6 +19,7 @@ from benchmarks.annotators import annotating
 from benchmarks.faults.disk import filled
 from benchmarks.faults.poison import DEADLY
 from benchmarks.faults.setups import Fault, SetUp
+from benchmarks.faults.stalls import Stalls, finish_jobs
 from benchmarks.faults.workload import Round, insist, play_through_pages, results_of
 from benchmarks.sites import Visitor, wait_until
 from corpus.documents import add_records
@@ -49,7 +50,8 @@ class Trial:
         judged = self.collection_of("Judged", "first", "second")
         with annotating(self.set_up.site, judged, ANNOTATORS, pause=0.5) as annotators:
             self.break_things()
-            self.finish_jobs()
+            finish_jobs()
+            self.stall()
             if self.disk.is_mount():
                 self.fill_disk()
             # The site must have come back for everybody.
@@ -73,8 +75,18 @@ class Trial:
         add_records(collection, [Record(id=each, title=each, abstract=text) for each in ids])
         return collection
 
-    def finish_jobs(self) -> None:
-        insist(lambda: not Job.objects.active().exists())
+    def stall(self) -> None:
+        stalls = Stalls(self.set_up, self.manager, lambda: self.play(SMALL_ROUND), self.losses)
+        for fault in stalls.faults(self.is_short):
+            fault()
+            self.counts["stalls and recyclings"] += 1
+        stalls.import_and_delete(self.is_short)
+        self.counts["collections deleted"] += 1
+
+    def play(self, size: int) -> None:
+        self.rounds.append(Round(len(self.rounds), size))
+        play_through_pages(self.manager, self.rounds[-1])
+        connection.close()
 
     def faults(self) -> list[Fault]:
         planned: list[Fault] = []
@@ -103,13 +115,11 @@ class Trial:
         """A fault should meet a site that answers, and a batch that is being worked on."""
         wait_until(self.set_up.site.answers)
         since = timezone.now()
-        insist(Batch.objects.filter(state=State.RUNNING, heartbeat_at__gt=since).exists)
+        insist(Batch.objects.filter(state=State.RUNNING, job__served_at__gt=since).exists)
 
     def feed(self, over: Event) -> None:
         for number in count():
-            size = LARGE_ROUND if number == 0 and not self.is_short else SMALL_ROUND
-            self.rounds.append(Round(number, size))
-            play_through_pages(self.manager, self.rounds[-1])
+            self.play(LARGE_ROUND if number == 0 and not self.is_short else SMALL_ROUND)
             insist(lambda: over.is_set() or Job.objects.active().count() < 2)
             if over.is_set():
                 connection.close()
@@ -124,11 +134,11 @@ class Trial:
         self.set_up.after_full_disk()
         self.counts["full disks"] += 1
         self.losses["full disks without an error"] = int("disk is full" not in answer.text)
-        self.finish_jobs()
+        finish_jobs()
 
     def meet_deadly_document(self) -> None:
         collection = self.collection_of("Deadly", "before", DEADLY, "after")
-        self.finish_jobs()
+        finish_jobs()
         failed = {batch.object_id for batch in Batch.objects.filter(job__collection=collection)}
         ranked = Result.objects.filter(run__collection=collection, run__is_default=True)
         failed_alone = failed == {collection.documents.get(external_id=DEADLY).pk}

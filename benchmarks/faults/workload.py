@@ -15,10 +15,9 @@ from django.db import Error, connection
 from django.urls import reverse
 
 from benchmarks.sites import Visitor, wait_until
-from corpus.forms import ReadingForm
 from corpus.imports.stages import begin_import, confirm_import
-from corpus.jobs.working import work_until_idle
-from corpus.models import Authorship, Collection, Document, Import, User
+from corpus.jobs.batches import work_until_idle
+from corpus.models import Authorship, Collection, Document, Import, Person, User
 from corpus.team import create_collection
 from extraction.methods import Settings
 from extraction.models import Phrase, Result
@@ -56,7 +55,7 @@ class Round:
         return "papers.jsonl", "\n".join(map(json.dumps, self.records())).encode()
 
 
-def insist(attempt: Callable[[], object]) -> None:
+def insist(attempt: Callable[[], object]) -> Any:
     """As a person would: try again, until it is seen to be done."""
 
     def is_done() -> object:
@@ -67,29 +66,33 @@ def insist(attempt: Callable[[], object]) -> None:
                 connection.close()
         return False
 
-    wait_until(is_done, pause=0.2)
+    return wait_until(is_done, pause=0.2)
+
+
+def import_through_pages(manager: Visitor, name: str, file: tuple[str, bytes]) -> Collection:
+    def next_click() -> Collection | None:
+        if not (collection := Collection.objects.filter(name=name).first()):
+            manager.post(reverse("collection_new"), name=name)
+        elif not (upload := collection.imports.exclude(job=None).first()):
+            manager.post(reverse("import_new", args=[collection.pk]), {"uploads": file})
+        elif upload.stage == Import.Stage.PREVIEW:
+            manager.post(reverse("import_confirm", args=[upload.pk]))
+        elif upload.stage != Import.Stage.READING:
+            return collection
+        return None
+
+    return insist(next_click)
 
 
 def play_through_pages(manager: Visitor, round_: Round) -> None:
-    def next_click() -> bool:
-        if not (collection := Collection.objects.filter(name=round_.name).first()):
-            manager.post(reverse("collection_new"), name=round_.name)
-        elif not (upload := collection.imports.exclude(job=None).first()):
-            manager.post(reverse("import_new", args=[collection.pk]), {"uploads": round_.file()})
-        elif upload.stage == Import.Stage.PREVIEW:
-            manager.post(reverse("import_confirm", args=[upload.pk]), **chosen_columns(upload))
-        elif upload.stage != Import.Stage.READING:
-            if collection.runs.filter(method=METHOD).exists():
-                return True
+    collection = import_through_pages(manager, round_.name, round_.file())
+
+    def has_started_run() -> bool:
+        if not (started := collection.runs.filter(method=METHOD).exists()):
             manager.post(f"{reverse('run_new', args=[collection.pk])}?method={METHOD}", top="10")
-        return False
+        return started
 
-    insist(next_click)
-
-
-def chosen_columns(upload: Import) -> dict[str, Any]:
-    form = ReadingForm(upload, range(len(upload.columns)))
-    return {name: form[name].value() or "" for name in form.fields}
+    insist(has_started_run)
 
 
 def play_undisturbed(manager: User, round_: Round) -> None:
@@ -111,6 +114,7 @@ def results_of(round_: Round) -> dict[tuple[Any, ...], Any]:
         "author": Authorship.objects.filter(**by_document).values_list(
             "document__external_id", "position", "person__name"
         ),
+        "person": Person.objects.filter(**ours).values_list("name", "listed"),
         "keyphrases": Result.objects.filter(**by_document).values_list(
             "document__external_id", "run__method", "keyphrases"
         ),

@@ -24,7 +24,7 @@ from corpus.imports.matches import Rehearsal
 from corpus.imports.preview import Preview, keep_survey
 from corpus.imports.uploads import check_sizes, is_archive, keep_files, kept_files
 from corpus.jobs.control import cancel_job, start_job
-from corpus.jobs.steps import Step, StepFunction, report_progress
+from corpus.jobs.steps import Step, StepFunction, report_progress, step
 from corpus.models import Collection, Import, Job, User
 from corpus.pipeline import IMPORT_JOB
 from corpus.readers.choices import Choices, Columns, encoding_named
@@ -138,6 +138,7 @@ def _import_of(job: Job) -> Import:
     return upload
 
 
+@step("imports.read")
 def read_upload(job: Job, _: list[Any]) -> None:
     upload = _import_of(job)
     if upload.stage != Stage.READING:
@@ -173,6 +174,7 @@ def _with_progress(items: Iterator[Item], survey: Survey, job: Job) -> Iterator[
         yield item
 
 
+@step("imports.plan")
 def plan_storing(job: Job, _: list[Any]) -> list[Step]:
     upload = _import_of(job)
     catch_up(upload.collection)
@@ -180,6 +182,7 @@ def plan_storing(job: Job, _: list[Any]) -> list[Step]:
     return [Step(store_staged, list(staged), in_order=True), Step(finish)]
 
 
+@step("imports.store")
 @transaction.atomic
 def store_staged(job: Job, staged_ids: list[int]) -> None:
     """A batch is deleted as it is stored, so a second run finds nothing to do."""
@@ -189,15 +192,18 @@ def store_staged(job: Job, staged_ids: list[int]) -> None:
         staged.delete()
 
 
+@step("imports.plan_conflicts")
 def plan_conflicts(job: Job, _: list[Any]) -> list[Step]:
     held = intake.open_conflicts(_import_of(job))
     return [Step(add_conflicts, held, intake.CONFLICTS_A_BATCH, in_order=True), Step(finish)]
 
 
+@step("imports.add_conflicts")
 def add_conflicts(job: Job, note_ids: list[int]) -> None:
     intake.add_separately(_import_of(job).pk, note_ids)
 
 
+@step("imports.finish")
 def finish(job: Job, _: list[Any]) -> None:
     upload = _import_of(job)
     upload.parts.all().delete()

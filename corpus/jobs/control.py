@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Min
 from django.utils import timezone
 
+from corpus.jobs.queues import send, working_processes
 from corpus.jobs.steps import Step, StepFunction, add_steps
-from corpus.jobs.waking import wake_workers
 from corpus.models import Collection, Job, State, User
 from corpus.models.jobs import ACTIVE
 
@@ -71,15 +70,23 @@ def release_waiting(collection_id: int) -> None:
 
 
 def advance(job: Job) -> None:
-    """Queue the next stage once the present one is over, or end the job. The job is locked."""
-    if job.is_active and not job.batches.filter(state__in=[State.QUEUED, State.RUNNING]).exists():
-        waiting = job.batches.filter(state=State.WAITING)
-        stage = waiting.aggregate(first=Min("stage"))["first"]
-        if stage is None:
+    """Send the next batches of the earliest stage, or end the job. The job is locked.
+
+    It has one more under way than there are processes. So it can keep them all busy, and yet
+    other jobs' messages soon get their turn.
+    """
+    if job.is_active:
+        sent = job.batches.filter(state__in=[State.QUEUED, State.RUNNING])
+        stages = list(sent.values_list("stage", flat=True))
+        processes = working_processes()
+        room = max(processes, 1) + 1 - len(stages)
+        waiting = job.batches.filter(state=State.WAITING).order_by("stage", "pk")
+        following = list(waiting[: max(room, 0)])
+        if not (stages or following):
             end(job, State.DONE)
             return
-        waiting.filter(stage=stage).update(state=State.QUEUED)
-        transaction.on_commit(wake_workers, robust=True)
+        stage = stages[0] if stages else following[0].stage
+        send([batch for batch in following if batch.stage == stage], is_heard=processes > 0)
     job.save()
 
 

@@ -5,43 +5,56 @@ be safe to run twice. It may return the steps that follow, which run one after a
 """
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from importlib import import_module
+from typing import Any, NamedTuple, TypeVar
 
+from django.conf import settings
 from django.db.models import Model
-from django.utils.module_loading import import_string
 
 from common.batches import in_batches
+from common.errors import InputError
 from corpus.models import Batch, Job, State
 
 StepFunction = Callable[[Job, list[Any]], "Sequence[Step] | None"]
-F = TypeVar("F", bound=Callable[..., object])
+F = TypeVar("F", bound=StepFunction)
 
 
 class Cancelled(Exception):
-    pass
+    """Ends a step whose job was cancelled, or whose batch was given to another process."""
 
 
-def slow(function: F) -> F:
-    """Marks a step that may take minutes at a stretch, so that no spare process takes it on."""
-    vars(function)["is_slow"] = True
-    return function
+class Declaration(NamedTuple):
+    name: str
+    is_slow: bool
 
 
-def step(name: str, slow: bool = False) -> Callable[[F], F]:
-    return globals()["slow"] if slow else lambda function: function
+_declared: dict[StepFunction, Declaration] = {}
 
 
-def is_slow(path: str) -> bool:
-    # A step that an upgrade has removed fails as soon as it is run.
-    with suppress(ImportError):
-        return hasattr(import_string(path), "is_slow")
-    return False
+def step(name: str, *, slow: bool = False) -> Callable[[F], F]:
+    """Declares a step's function, in a module that `CELERY_IMPORTS` lists.
+
+    Batches are stored under the name, so only a migration may change it. A `slow` step may take
+    minutes at a stretch: it has the long time limit, and never takes the small jobs' process.
+    """
+
+    def declare(function: F) -> F:
+        if any(name == other.name for other in _declared.values()):
+            raise ValueError(f"Two steps are named {name}")
+        _declared[function] = Declaration(name, slow)
+        return function
+
+    return declare
 
 
-def may_be_long(batch: Batch) -> bool:
-    return not batch.items or is_slow(batch.function)
+def function_of(name: str) -> StepFunction:
+    for module in settings.CELERY_IMPORTS:
+        import_module(module)
+    for function, declaration in _declared.items():
+        if declaration.name == name:
+            return function
+    raise InputError(f"The worker knows no step “{name}”. Does it run another version of kpsite?")
 
 
 @dataclass(frozen=True)
@@ -62,13 +75,15 @@ class Step:
 def add_steps(job: Job, steps: Sequence[Step], stage: int) -> None:
     """Store the steps' batches, to wait until their stage comes. The caller saves the job."""
     batches = []
-    for step in steps:
-        function = f"{step.function.__module__}.{step.function.__name__}"
-        model = step.model._meta.label if step.model else ""
-        for items in step.cut():
-            batches.append(Batch(job=job, function=function, items=items, model=model, stage=stage))
+    for each in steps:
+        name, is_slow = _declared[each.function]
+        model = each.model._meta.label if each.model else ""
+        for items in each.cut():
+            batches.append(
+                Batch(job=job, step=name, is_slow=is_slow, items=items, model=model, stage=stage)
+            )
             job.total += len(items)
-            stage += step.in_order
+            stage += each.in_order
         stage += 1
     Batch.objects.bulk_create(batches, batch_size=500)
 

@@ -65,6 +65,11 @@ class User(AbstractUser):
         return Role.MANAGER if self.is_superuser else Role(role)
 
 
+class CollectionManager(models.Manager["Collection"]):
+    def get_queryset(self) -> models.QuerySet["Collection"]:
+        return super().get_queryset().filter(is_deleted=False)
+
+
 class Collection(models.Model):
     name = models.CharField(max_length=200)
     description = models.TextField(blank=True)
@@ -74,6 +79,10 @@ class Collection(models.Model):
     published = models.BooleanField(default=False)
     revision = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
+    # It is hidden from everybody, while a job deletes its rows.
+    is_deleted = models.BooleanField(default=False)
+
+    objects = CollectionManager()
 
     class Meta:
         ordering = ["name", "pk"]

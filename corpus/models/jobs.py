@@ -1,7 +1,9 @@
+from contextlib import suppress
 from datetime import datetime, timedelta
+from pathlib import Path
 
 from django.conf import settings
-from django.db import models
+from django.db import connection, models
 from django.urls import reverse
 from django.utils import timezone
 
@@ -18,6 +20,8 @@ class State(models.TextChoices):
 
 
 ACTIVE = (State.WAITING, State.QUEUED, State.RUNNING)
+# The key of the job that deletes its own collection.
+DELETION_JOB = "deletion"
 
 
 def silent_since() -> datetime:
@@ -50,6 +54,7 @@ class Job(models.Model):
 
     class Meta:
         ordering = ["-pk"]
+        indexes = [models.Index(fields=["collection", "key", "id"], name="jobs_by_key")]
 
     def __str__(self) -> str:
         return self.title
@@ -67,10 +72,15 @@ class Job(models.Model):
 
 
 class Batch(models.Model):
-    """A small piece of a job. It is deleted when done; a failed one keeps its reason."""
+    """A small piece of a job, which one Celery task runs.
+
+    It waits until it is among its job's next few, is queued while its message is with the broker,
+    and is deleted when done. A failed one keeps its reason.
+    """
 
     job = models.ForeignKey(Job, models.CASCADE, related_name="batches", db_index=False)
-    function = models.CharField(max_length=200)
+    step = models.CharField(max_length=200)
+    is_slow = models.BooleanField(default=False)
     items = models.JSONField(default=list)
     # The model whose ids the items are, if any, so that a failure can be shown by name.
     model = models.CharField(max_length=100, blank=True)
@@ -79,19 +89,26 @@ class Batch(models.Model):
     attempts = models.PositiveSmallIntegerField(default=0)
     # Attempts that ended with the whole worker, and are not held against the batch.
     interruptions = models.PositiveSmallIntegerField(default=0)
+    # From when a queued batch's message may be taken for lost, and sent again.
+    due_at = models.DateTimeField(null=True)
+    # Only the process that knows a running batch's claim can write for it.
     claim = models.CharField(max_length=32, blank=True)
     worker = models.CharField(max_length=300, blank=True)
-    heartbeat_at = models.DateTimeField(null=True)
+    task = models.CharField(max_length=36, blank=True)
     error = models.TextField(blank=True)
 
     class Meta:
         indexes = [
             models.Index(fields=["job", "state", "stage", "id"]),
-            models.Index(fields=["state", "heartbeat_at"]),
+            models.Index(fields=["state", "due_at"], name="batches_due"),
         ]
 
     def __str__(self) -> str:
         return f"Batch {self.pk} of job {self.job_id}"
+
+    @property
+    def may_be_long(self) -> bool:
+        return self.is_slow or not self.items
 
     @property
     def object_id(self) -> int | None:
@@ -101,9 +118,21 @@ class Batch(models.Model):
         return self.items[0][0] if isinstance(self.items[0], list) else self.items[0]
 
 
+def heartbeat_folder() -> Path | None:
+    """SQLite has one lock for all writes, which a step may hold. There, a heartbeat is a file."""
+    if connection.vendor != "sqlite":
+        return None
+    return Path(connection.settings_dict["NAME"]).with_name("heartbeats")
+
+
 class WorkerQuerySet(models.QuerySet["Worker"]):
     def alive(self) -> "WorkerQuerySet":
-        return self.filter(seen_at__gte=silent_since())
+        since, beating = silent_since(), []
+        for file in folder.glob("*") if (folder := heartbeat_folder()) else ():
+            with suppress(FileNotFoundError):
+                if file.stat().st_mtime >= since.timestamp():
+                    beating.append(file.name)
+        return self.filter(models.Q(seen_at__gte=since) | models.Q(name__in=beating))
 
 
 class Worker(models.Model):
@@ -115,3 +144,15 @@ class Worker(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def beat(self) -> None:
+        if folder := heartbeat_folder():
+            folder.mkdir(exist_ok=True)
+            (folder / self.name).touch()
+        else:
+            Worker.objects.filter(name=self.name).update(seen_at=timezone.now())
+
+    def forget(self) -> None:
+        Worker.objects.filter(name=self.name).delete()
+        if folder := heartbeat_folder():
+            (folder / self.name).unlink(missing_ok=True)

@@ -10,6 +10,7 @@ from corpus.access import fetch, signed_in
 from corpus.documents import save_settings
 from corpus.forms import WHAT_TO_BRING, CollectionForm, SettingsForm
 from corpus.imports.stages import begin_import
+from corpus.jobs.deletion import start_deleting
 from corpus.models import Collection, Role
 from corpus.team import create_collection
 
@@ -46,4 +47,7 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def delete_collection(request: HttpRequest, pk: int) -> HttpResponse:
-    return confirm_deletion(request, fetch(request, Collection, pk, Role.MANAGER), reverse("home"))
+    collection = fetch(request, Collection, pk, Role.MANAGER)
+    return confirm_deletion(
+        request, collection, reverse("home"), lambda: start_deleting(collection)
+    )

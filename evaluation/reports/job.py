@@ -14,7 +14,7 @@ from annotation.gold import changes_since, version_named
 from annotation.labels.gold import GoldItem
 from common.errors import InputError
 from corpus.jobs.control import start_job
-from corpus.jobs.steps import Step
+from corpus.jobs.steps import Step, step
 from corpus.models import Collection, Job, User
 from evaluation.gold import Texts, as_gold, awaited_jobs, languages_in, read_gold, source_in
 from evaluation.metrics.matching import DEFAULT_MATCHING, MATCHINGS, AnswerKey, GoldPhrases
@@ -99,6 +99,7 @@ def distinct_names(names: Sequence[str]) -> Iterator[str]:
         yield name if seen[name] == 1 else f"{name} ({seen[name]})"
 
 
+@step("reports.plan")
 def plan(job: Job, _: list[None]) -> list[Step]:
     if not (report := Report.objects.filter(pk=job.params["report"]).first()):
         return []
@@ -154,6 +155,7 @@ class Facts(TypedDict, total=False):
     methods_against_people: list[list[float]]
 
 
+@step("reports.score")
 def score_items(job: Job, item_ids: list[int]) -> None:
     if not (report := Report.objects.filter(pk=job.params["report"]).first()):
         return
@@ -203,6 +205,7 @@ def _people_facts(report: Report, item: ReportItem, language: str) -> Facts:
     return Facts(people=against_each_other(people), methods_against_people=methods)
 
 
+@step("reports.summarise")
 def summarise(job: Job, _: list[None]) -> None:
     if not (report := Report.objects.filter(pk=job.params["report"]).first()):
         return

@@ -8,7 +8,7 @@ from django.urls import reverse
 from annotation.gold import version_named
 from common.errors import InputError
 from corpus.jobs.control import start_job
-from corpus.jobs.steps import Step, slow
+from corpus.jobs.steps import Step, step
 from corpus.models import Job, User
 from evaluation.models import Measurement, Report, Study
 from evaluation.studies.table import STUDIES, studies_for
@@ -36,6 +36,7 @@ def study_of(job: Job) -> Study | None:
     return Study.objects.select_related("report").filter(pk=job.params["study"]).first()
 
 
+@step("studies.plan")
 def plan(job: Job, _: list[None]) -> list[Step]:
     if not (study := study_of(job)):
         return []
@@ -43,7 +44,7 @@ def plan(job: Job, _: list[None]) -> list[Step]:
     return [Step(measure_parts, code.parts(study.report), code.BATCH), Step(conclude)]
 
 
-@slow
+@step("studies.measure", slow=True)
 def measure_parts(job: Job, parts: list[int]) -> None:
     if study := study_of(job):
         found = STUDIES[study.kind].code.measure(study.report, parts)
@@ -51,6 +52,7 @@ def measure_parts(job: Job, parts: list[int]) -> None:
         Measurement.objects.bulk_create(rows, ignore_conflicts=True)
 
 
+@step("studies.conclude")
 def conclude(job: Job, _: list[None]) -> None:
     if not (study := study_of(job)) or study.tables is not None:
         return

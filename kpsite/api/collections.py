@@ -9,6 +9,7 @@ from common.search import containing
 from corpus.access import access_of, collections_of, fetch, signed_in
 from corpus.documents import save_settings
 from corpus.forms import SettingsForm
+from corpus.jobs.deletion import start_deleting
 from corpus.models import Collection, Role, User
 from corpus.team import create_collection
 from kpsite.api.conventions import Input, Page, Paging, delete_if_confirmed, page_of
@@ -93,4 +94,5 @@ def change_collection(request: HttpRequest, collection_id: int, body: Collection
 @router.delete("/collections/{collection_id}", response={204: None})
 def delete_collection(request: HttpRequest, collection_id: int, confirm: bool = False) -> Any:
     """For managers. If it holds human work, the answer says how much and asks for `confirm`."""
-    return delete_if_confirmed(fetch(request, Collection, collection_id, Role.MANAGER), confirm)
+    collection = fetch(request, Collection, collection_id, Role.MANAGER)
+    return delete_if_confirmed(collection, confirm, lambda: start_deleting(collection))

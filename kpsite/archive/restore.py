@@ -4,22 +4,23 @@ A worker does so for an uploaded archive.
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import pydantic
 from django.apps import apps
 from django.core.files.uploadedfile import UploadedFile
 from django.db import DataError, IntegrityError, transaction
-from django.db.models import DateTimeField, F, FileField, Model, Q
+from django.db.models import DateTimeField, F, Model, Q
 
 from annotation.older_gold import complete_older_gold
 from common.errors import InputError
 from common.json_text import read_json
+from common.storage import dropping_files
 from corpus.documents import ALL_OR_NOTHING
 from corpus.imports.uploads import check_sizes, keep_files, kept_files
 from corpus.jobs.control import start_job
-from corpus.jobs.steps import report_progress, slow
+from corpus.jobs.steps import report_progress, step
 from corpus.models import Collection, Document, Import, Job, User
 from corpus.pipeline import IMPORT_JOB, reconcile
 from corpus.team import create_collection
@@ -89,12 +90,8 @@ def restore(
 
 def empty(collection: Collection) -> None:
     for table in reversed(TABLES):
-        rows = table.rows_in(collection)
-        for field in blob_fields(table):
-            if isinstance(field, FileField):
-                for name in rows.exclude(**{field.name: ""}).values_list(field.name, flat=True):
-                    field.storage.delete(name)
-        rows.only("pk").delete()
+        with dropping_files() if blob_fields(table) else nullcontext():
+            table.rows_in(collection).only("pk").delete()
 
 
 def _restore_table(
@@ -174,7 +171,7 @@ def start_restoring(file: UploadedFile, user: User) -> Job:
     return upload.job
 
 
-@slow
+@step("archives.restore", slow=True)
 def work(job: Job, _: list[Any]) -> None:
     if not (upload := Import.objects.filter(pk=job.params["import"]).first()):
         return
@@ -184,10 +181,25 @@ def work(job: Job, _: list[Any]) -> None:
     if job.params.get("begun") and was_cut_off:
         empty(job.collection)
     check_empty(job.collection)
-    Job.objects.filter(pk=job.pk).update(params=job.params | {"begun": True})
+    with transaction.atomic():
+        Job.objects.filter(pk=job.pk).update(params=job.params | {"begun": True})
+        # It runs once this job has ended, since a step that is cancelled can write no more.
+        params = {"revision": job.collection.revision, ALL_OR_NOTHING: True}
+        undoing = start_job(
+            job.collection, "Take back the restore, if it stops", undo, params, key=IMPORT_JOB
+        )
     with kept_files(upload) as [source], opened(source.content) as archive:  # type: ignore[arg-type]
         restore(archive, job.collection, job.created_by, _reporter(job, archive.table_bytes))
-    upload.delete()
+    with transaction.atomic():
+        upload.delete()
+        undoing.delete()
+
+
+@step("archives.undo", slow=True)
+def undo(job: Job, _: list[Any]) -> None:
+    """Unless the restore got to its end, or somebody has added documents of their own since."""
+    if job.collection.revision == job.params["revision"]:
+        empty(job.collection)
 
 
 def _reporter(job: Job, total: int) -> Progress:

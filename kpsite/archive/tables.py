@@ -108,7 +108,9 @@ OF_AN_ENTRY: dict[str, ids.Translate] = {
 OF_PEOPLE = Q(upload__member_kind=groups.Kind.PERSON)
 
 # Publishing grants access, so it is for the new manager to decide.
-COLLECTION = ArchivedTable("collection", corpus.Collection, without=("published", "revision"))
+COLLECTION = ArchivedTable(
+    "collection", corpus.Collection, without=("published", "revision", "is_deleted")
+)
 TABLES = (
     ArchivedTable(
         "documents",

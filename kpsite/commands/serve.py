@@ -41,6 +41,8 @@ def start_worker() -> subprocess.Popen[bytes]:
 
 @contextmanager
 def supervised_worker() -> Iterator[None]:
+    from corpus.jobs.workers import kill_stalled_children
+
     stopping = threading.Event()
 
     def supervise() -> None:
@@ -52,6 +54,7 @@ def supervised_worker() -> Iterator[None]:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(worker.pid, signal.SIGKILL)
 
+    threading.Thread(target=kill_stalled_children, daemon=True).start()
     supervisor = threading.Thread(target=supervise)
     supervisor.start()
     try:

@@ -1,9 +1,10 @@
 import argparse
 import os
+import secrets
 import signal
+import socket
 import sys
 import threading
-import time
 import warnings
 from contextlib import suppress
 
@@ -28,7 +29,7 @@ def kill_children() -> None:
 
 def stop(name: str) -> None:
     """At once: Celery would wait for a job of hours, and running batches are safe to repeat."""
-    from corpus.jobs.watch import sign_off
+    from corpus.jobs.workers import sign_off
 
     kill_children()
     try:
@@ -43,47 +44,43 @@ def stop_with_input(name: str) -> None:
     stop(name)
 
 
-def restart_when_stuck(name: str) -> None:
-    """With the embedded broker, Celery's idle processes wait under one lock.
+def machine() -> str:
+    """It begins each worker's name, of which PostgreSQL keeps only so much."""
+    return f"{socket.gethostname()[:40]}-"
 
-    One that is killed while it holds the lock leaves all the others waiting for ever.
-    """
-    from corpus.jobs.claiming import heartbeat_seconds
-    from corpus.jobs.watch import leaves_work_waiting
 
-    seen: set[psutil.Process] = set()
-    while True:
-        time.sleep(heartbeat_seconds() / 2)
-        children = set(psutil.Process().children())
-        seen |= children
-        if seen != children and leaves_work_waiting(name):
-            kill_children()
-            os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
+def check() -> int:
+    start_django()
+    from corpus.models import Worker
+
+    with database_errors():
+        return 0 if Worker.objects.alive().filter(name__startswith=machine()).exists() else 1
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.check:
+        return check()
+    name = os.environ["KPSITE_WORKER_NAME"] = machine() + secrets.token_hex(4)
     start_django()
     from celery.exceptions import SecurityWarning
     from celery.signals import worker_shutting_down
     from django.conf import settings
 
-    from corpus.jobs.waking import SPARE_PROCESSES
-    from corpus.jobs.watch import is_alive_here, new_name, start_watching
+    from corpus.jobs.queues import BATCHES, SMALL_JOBS, SPARE_PROCESSES, SpareConsumer
+    from corpus.jobs.workers import Watcher
     from kpsite.celery import app
 
-    if args.check:
-        with database_errors():
-            return 0 if is_alive_here() else 1
     warnings.simplefilter("ignore", SecurityWarning)
-    name = new_name()
     # Celery takes the signal over once it has started.
     signal.signal(signal.SIGTERM, lambda *_: stop(name))
     worker_shutting_down.connect(lambda **_: stop(name), weak=False)
-    start_watching(name, settings.WORKER_PROCESSES)
+    Watcher(name, settings.WORKER_PROCESSES).start()
     if args.until_input_ends:
         threading.Thread(target=stop_with_input, args=[name], daemon=True).start()
-    if settings.CELERY_BROKER_URL.startswith("filesystem"):
-        threading.Thread(target=restart_when_stuck, args=[name], daemon=True).start()
-    processes = settings.WORKER_PROCESSES + SPARE_PROCESSES
-    options = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    return app.start(["--quiet", "worker", f"--concurrency={processes}", *options])
+    app.steps["consumer"].add(SpareConsumer)
+    options = [
+        f"--concurrency={settings.WORKER_PROCESSES + SPARE_PROCESSES}",
+        f"--queues={BATCHES},{SMALL_JOBS}",
+        *("--without-gossip", "--without-mingle", "--without-heartbeat"),
+    ]
+    return app.start(["--quiet", "worker", *options])

@@ -9,6 +9,7 @@ from annotation.claims import awaiting
 from common.pages import paged, query_of, render_page
 from common.search import containing
 from corpus.access import access_of, collections_of, fetch, signed_in
+from corpus.jobs.health import broker_answers, writes_are_held_up
 from corpus.models import Collection, Document, Role, Seat, User, Worker
 from extraction.models import Phrase
 from kpsite.archive.accounts import stand_ins_in
@@ -60,7 +61,8 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
 
 def health(request: HttpRequest) -> HttpResponse:
     try:
-        answers = {"worker": Worker.objects.alive().exists(), "database": True}
+        answers = {"worker": Worker.objects.alive().exists(), "database": not writes_are_held_up()}
     except Error:
         answers = {"worker": False, "database": False}
+    answers["broker"] = broker_answers()
     return JsonResponse(answers, status=200 if all(answers.values()) else 503)

@@ -1,16 +1,17 @@
-from datetime import timedelta
-
 import psutil
-import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from corpus.jobs import outcomes
-from corpus.jobs.claiming import claim_batch
+from corpus.jobs.batches import (
+    ATTEMPTS_ALONE,
+    INTERRUPTIONS,
+    claim_batch,
+    run_batch,
+    work_until_idle,
+)
 from corpus.jobs.control import cancel_job, retry_job, start_job
-from corpus.jobs.watch import recover
-from corpus.jobs.working import run_batch, work_until_idle
-from corpus.models import Batch, Job, State, Worker
+from corpus.jobs.workers import take_over_from_the_dead
+from corpus.models import Job, State, Worker
 from tests.corpus.job_steps import broken, noted, plan
 
 
@@ -21,10 +22,6 @@ def start(collection, items, title="job", size=2, **options):
 def state_of(job):
     job.refresh_from_db()
     return job.state, job.done, job.failed, job.total
-
-
-def fall_silent():
-    Batch.objects.update(heartbeat_at=timezone.now() - timedelta(hours=1))
 
 
 def test_steps_run_one_after_another(collection):
@@ -80,13 +77,14 @@ def test_a_batch_that_ends_after_a_cancel_and_retry_counts_once(collection):
     assert state_of(job) == (State.DONE, 2, 0, 2)
 
 
-def test_a_silent_batch_is_given_to_another_worker(collection):
+def test_a_silent_worker_s_batch_is_given_to_another_worker(collection):
     job = start(collection, list("ab"))
-    lost = claim_batch()
-    recover()
+    worker = Worker.objects.create(name="one", processes=1, seen_at=timezone.now())
+    lost = claim_batch(worker="one")
+    take_over_from_the_dead()
     assert claim_batch() is None
-    fall_silent()
-    recover()
+    worker.forget()
+    take_over_from_the_dead()
     work_until_idle()
     run_batch(lost)
     assert state_of(job) == (State.DONE, 2, 0, 2)
@@ -94,10 +92,9 @@ def test_a_silent_batch_is_given_to_another_worker(collection):
 
 def test_attempts_are_capped(collection):
     job = start(collection, ["a"])
-    for _ in range(outcomes.INTERRUPTIONS + outcomes.ATTEMPTS_ALONE):
+    for _ in range(INTERRUPTIONS + ATTEMPTS_ALONE):
         assert claim_batch()
-        fall_silent()
-        recover()
+        take_over_from_the_dead()
     assert state_of(job)[0] == State.FAILED
     assert "worker stopped" in job.error
 
@@ -132,11 +129,6 @@ def test_pages_and_the_health_check_say_when_no_worker_lives(viewer, client_of, 
     Worker.objects.create(name="one", processes=1, seen_at=timezone.now())
     assert "No worker is running" not in client.get("/").text
     assert client.get("/healthz").status_code == 200
-
-
-@pytest.fixture
-def impatient(worker_environment):
-    worker_environment["KPSITE_JOB_SILENCE_SECONDS"] = "1"
 
 
 def test_an_item_that_kills_a_real_worker_fails_alone(impatient, worker, collection, wait_until):

@@ -4,9 +4,9 @@ from itertools import chain
 import pytest
 
 from corpus import pipeline
+from corpus.jobs.batches import work_until_idle
 from corpus.jobs.control import cancel_job, retry_job
 from corpus.jobs.steps import Step
-from corpus.jobs.working import work_until_idle
 from corpus.models import State
 from corpus.pipeline import IMPORT_JOB, Product, changed, pending, reconcile, stopped
 from extraction.results import note_indexed

@@ -1,10 +1,14 @@
 from dataclasses import replace
+from zipfile import ZipFile
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from corpus.documents import edit_document
 from corpus.imports import intake
 from corpus.imports.intake import add_separately, open_conflicts, store_records, update_stored
+from corpus.readers.files import read_files
 from corpus.readers.record import Author, Record, Refusal
 
 TIDES = Record(
@@ -118,6 +122,19 @@ def test_one_file_may_list_a_text_under_two_ids_but_two_files_share_it(
     monkeypatch.setattr(intake, "MOST_RECORDS", batch_size)
     listed = [replace(TIDES, id=code, file="a.csv") for code in ("ENG1", "SEA1", "ENG1")]
     assert store(*listed, replace(TIDES, file="b.csv")) == {"new": 2, "unchanged": 2}
+
+
+def test_a_zip_of_small_files_shares_its_queries(collection, tmp_path):
+    def queries_for(files):
+        with ZipFile(path := tmp_path / f"{files}.zip", "w") as bundle:
+            for number in range(files):
+                bundle.writestr(f"{files}-{number}.txt", f"Tide {number} of {files}\n\nIt rose.")
+        with CaptureQueriesContext(connection) as queries:
+            assert store_records(collection, read_files([path])).tally["new"] == files
+        return len(queries)
+
+    # SQLite takes only so many values in one statement.
+    assert queries_for(2) + 20 > queries_for(200)
 
 
 def test_queries_do_not_grow_with_the_records(store, django_assert_max_num_queries):

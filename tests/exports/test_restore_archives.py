@@ -1,10 +1,12 @@
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection, transaction
 from django.db.models import JSONField
 from django.urls import reverse
 
@@ -15,6 +17,8 @@ from annotation.opinions import agreement_in
 from common.errors import InputError
 from corpus.documents import delete_document, edit_document
 from corpus.imports.intake import store_records
+from corpus.jobs.batches import claim_batch, run_batch
+from corpus.jobs.control import cancel_job, retry_job
 from corpus.models import Collection, Document, Job, Role, Seat, User
 from corpus.people.decisions import disown, merge, opt_out, undo
 from evaluation.models import Lesson
@@ -195,6 +199,32 @@ def test_a_restore_that_was_killed_starts_again_cleanly(collection, outsider, co
     job.batches.update(**{count: 1})
     run_jobs()
     assert [document.title for document in job.collection.documents.all()] == ["Tidal turbines"]
+
+
+@pytest.mark.parametrize("is_retried", [False, True])
+def test_a_cancelled_restore_is_taken_back(transactional_db, collection, outsider, is_retried):
+    make_document(collection)
+    file = SimpleUploadedFile("a.kpsite", packed(members_of(collection)))
+    run_jobs()
+    job = restore.start_restoring(file, outsider)
+
+    def cancel():
+        cancel_job(job.pk)
+        connection.close()
+
+    def cancel_midway(execute, sql, params, many, context):
+        result = execute(sql, params, many, context)
+        if sql.startswith('INSERT INTO "corpus_document"'):
+            transaction.on_commit(lambda: pool.submit(cancel).result())
+        return result
+
+    with ThreadPoolExecutor(1) as pool, connection.execute_wrapper(cancel_midway):
+        run_batch(claim_batch())
+    assert job.collection.documents.exists()
+    if is_retried:
+        retry_job(job.pk)
+    run_jobs()
+    assert job.collection.documents.count() == is_retried
 
 
 def test_nothing_can_be_added_that_a_failing_restore_would_take_with_it(collection, outsider):

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from corpus.documents import edit_document
 from corpus.imports.intake import store_record
-from corpus.jobs.working import work_until_idle
+from corpus.jobs.batches import work_until_idle
 from corpus.models import State
 from corpus.pipeline import IMPORT_JOB, rebuild
 from corpus.readers.record import Record

@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from corpus.documents import edit_document
 from corpus.models import Document
-from tests.factories import make_document
+from tests.factories import make_document, run_jobs
 
 
 @pytest.fixture
@@ -46,4 +46,5 @@ def test_deleting_counts_human_work_and_asks_first(document, collection, manager
     client.post(url)
     assert Document.objects.exists()
     client.post(url, {"agreed": "1 edited document"})
+    run_jobs()
     assert not Document.objects.exists()

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from corpus.documents import add_records, edit_document
 from corpus.identity.staff_table import StaffRow
-from corpus.jobs.working import work_until_idle
+from corpus.jobs.batches import work_until_idle
 from corpus.models import Job
 from corpus.people.decisions import disown, merge, opt_out, set_staff, tell_apart, undo
 from groups import experts

@@ -1,4 +1,4 @@
-"""A worker with one process and its spare, and what its crashes are blamed on."""
+"""How Celery is given batches, and what a worker's crashes are blamed on."""
 
 import subprocess
 import sys
@@ -10,78 +10,118 @@ from django.db import connection
 from django.utils import timezone
 from kombu import Connection
 
-from corpus.jobs import outcomes
-from corpus.jobs.claiming import WORKER_NAME_VARIABLE, claim_batch
+from corpus.jobs.batches import ATTEMPTS_ALONE, claim_batch, run_batch
 from corpus.jobs.control import start_job
 from corpus.jobs.folder_broker import Transport
-from corpus.jobs.watch import recover
-from corpus.jobs.working import run_batch
-from corpus.models import Batch, Job, State, Worker
-from groups.refresh import train
-from tests.corpus.job_steps import finish, noted, plan, take_memory
+from corpus.jobs.queues import BATCHES, SMALL_JOBS
+from corpus.jobs.workers import retry_lost_tasks, send_again, take_over_from_the_dead
+from corpus.models import Batch, Collection, Job, State, Worker
+from kpsite.celery import app
+from tests.corpus.job_steps import finish, linger, noted, plan, take_memory
 
 
 @pytest.fixture
-def one_process(db, monkeypatch):
-    monkeypatch.setenv(WORKER_NAME_VARIABLE, "one")
+def one_process(db):
     return Worker.objects.create(name="one", processes=1, seen_at=timezone.now())
 
 
-def crash(seconds_ago=3600):
-    Batch.objects.update(heartbeat_at=timezone.now() - timedelta(seconds=seconds_ago))
-    recover()
+@pytest.fixture
+def messages(transactional_db, one_process):
+    """Takes what the real broker holds on a queue, and gives the batches' ids."""
+    with app.connection_for_read() as broker:
+
+        def take(name):
+            queue = app.amqp.queues[name](broker.default_channel)
+            return [each.decode()[0][0] for each in iter(lambda: queue.get(no_ack=True), None)]
+
+        take(BATCHES), take(SMALL_JOBS)
+        yield take
 
 
-def test_trainings_cannot_keep_a_small_job_waiting(collection, one_process):
-    first, _ = (start_job(collection, title, train) for title in ("First", "Second"))
-    assert claim_batch().job == first
-    assert claim_batch() is None
-    small = start_job(collection, "Small", finish)
-    assert claim_batch().job == small
+def kill_process():
+    assert claim_batch(worker="one", task="its task")
+    retry_lost_tasks("one", set)
 
 
-def test_the_spare_process_leaves_large_jobs_alone(collection, one_process):
-    start_job(collection, "Large", plan, {"items": list(range(100))})
-    run_batch(claim_batch())
-    start_job(collection, "Training", train)
-    assert claim_batch().job.title == "Training"
-    assert claim_batch() is None
+def kill_worker():
+    assert claim_batch(worker="gone")
+    take_over_from_the_dead()
+
+
+def test_a_job_has_a_few_messages_out_at_a_time(collection, messages):
+    job = start_job(collection, "Large", plan, {"items": list(range(100))})
+    [planning] = messages(SMALL_JOBS)
+    run_batch(claim_batch(planning))
+    first, second = messages(BATCHES)
+    run_batch(claim_batch(first))
+    assert claim_batch(first) is None
+    assert messages(BATCHES) == [second + 1]
+    Worker.objects.update(processes=3)
+    run_batch(claim_batch(second))
+    assert len(messages(BATCHES)) == 3
+    assert job.batches.filter(state=State.QUEUED).count() == 4
+
+
+def test_a_lost_message_is_sent_again_once_a_process_is_idle(collection, messages):
+    start_job(collection, "Slow", linger)
+    start_job(collection, "Small", finish)
+    slow, small = messages(BATCHES), messages(SMALL_JOBS)
+
+    def sent_after(seconds, idle):
+        Batch.objects.update(due_at=timezone.now() - timedelta(seconds=seconds))
+        send_again(idle)
+        return messages(BATCHES), messages(SMALL_JOBS)
+
+    assert sent_after(-5, idle=2) == sent_after(1, idle=0) == ([], [])
+    assert sent_after(1, idle=1) == ([], small)
+    assert sent_after(1, idle=2) == sent_after(3600, idle=0) == (slow, small)
+
+
+def test_slow_steps_cannot_keep_a_small_job_waiting(worker, collection, wait_until):
+    for title in ("First", "Second"):
+        start_job(collection, title, linger)
+    wait_until(noted)
+    for title in ("Small", "Smaller"):
+        start_job(collection, title, finish)
+    wait_until(lambda: len(noted()) >= 3)
+    assert sorted(noted()) == ["began First", "finished Small", "finished Smaller"]
+    Collection.objects.create(name="First")
+    wait_until(lambda: "began Second" in noted())
+
+
+def test_a_batch_whose_task_is_at_hand_is_left_alone(collection, one_process):
+    start_job(collection, "Training", linger)
+    claim_batch(worker="one", task="its task")
+    retry_lost_tasks("one", lambda: {"its task"})
+    assert Batch.objects.get().state == State.RUNNING
 
 
 def test_a_long_step_is_blamed_for_its_own_crashes_only(collection, one_process):
-    job = start_job(collection, "Training", train)
-    for _ in range(2 * outcomes.ATTEMPTS_ALONE):
-        assert claim_batch()
-        Worker.objects.all().delete()
-        crash()
-    one_process.save()
-    for _ in range(outcomes.ATTEMPTS_ALONE):
-        assert claim_batch()
-        crash()
+    job = start_job(collection, "Training", linger)
+    for _ in range(2 * ATTEMPTS_ALONE):
+        kill_worker()
+    for _ in range(ATTEMPTS_ALONE):
+        kill_process()
     job.refresh_from_db()
     assert job.state == State.FAILED
 
 
 def test_a_long_step_outlives_a_spell_of_kills_of_every_kind(collection, one_process):
-    job = start_job(collection, "Training", train)
+    job = start_job(collection, "Training", linger)
     for kill in range(24):
-        assert claim_batch()
-        one_process.save()
-        if kill % 4 == 0:
-            Worker.objects.all().delete()
-        crash()
+        (kill_process if kill % 4 else kill_worker)()
     job.refresh_from_db()
     assert job.is_active
 
 
-def test_a_long_step_that_keeps_dying_waits_ever_longer(collection, one_process, settings):
-    start_job(collection, "Training", train)
-    claim_batch()
-    for silences in (1, 1, 2, 4):
-        crash(silences * settings.JOB_SILENCE_SECONDS - 1)
-        assert claim_batch() is None
-        crash(silences * settings.JOB_SILENCE_SECONDS + 1)
-        assert claim_batch()
+def test_a_long_step_that_keeps_dying_waits_ever_longer(collection, messages, settings):
+    start_job(collection, "Training", linger)
+    messages(BATCHES)
+    for spells in (0, 0, 1, 2, 4):
+        kill_worker()
+        assert len(messages(BATCHES)) == (spells == 0)
+        rest = (Batch.objects.get().due_at - timezone.now()).total_seconds()
+        assert round(rest / settings.JOB_SILENCE_SECONDS) == spells
 
 
 def test_a_worker_that_is_told_to_stop_signs_off(worker_environment, wait_until):
@@ -94,13 +134,20 @@ def test_a_worker_that_is_told_to_stop_signs_off(worker_environment, wait_until)
     assert not Worker.objects.exists()
 
 
-def test_a_process_that_has_grown_large_is_replaced(worker, collection, wait_until):
-    start_job(collection, "Large", take_memory)
+def test_a_process_that_has_grown_large_is_replaced_and_no_other(
+    impatient, worker, collection, wait_until
+):
+    start_job(collection, "Sibling", linger)
     wait_until(noted)
-    wait_until(lambda: not psutil.pid_exists(int(noted()[0])))
+    start_job(collection, "Large", take_memory)
+    [pid] = wait_until(lambda: noted()[1:])
+    wait_until(lambda: not psutil.pid_exists(int(pid)))
     start_job(collection, "Next", finish)
     wait_until(lambda: "finished Next" in noted())
-    assert {job.state for job in Job.objects.all()} <= {State.DONE, State.RUNNING}
+    Collection.objects.create(name="Sibling")
+    wait_until(lambda: not Job.objects.active().exists())
+    assert noted() == ["began Sibling", pid, "finished Next"]
+    assert {job.state for job in Job.objects.all()} == {State.DONE}
 
 
 @pytest.mark.skipif(connection.vendor != "postgresql", reason="only a server drops connections")

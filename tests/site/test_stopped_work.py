@@ -3,8 +3,8 @@ import re
 import pytest
 from django.urls import reverse
 
+from corpus.jobs.batches import work_until_idle
 from corpus.jobs.control import cancel_job, end
-from corpus.jobs.working import work_until_idle
 from corpus.models import State
 from corpus.pipeline import stopped
 from extraction import results

@@ -3,7 +3,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from corpus.jobs.working import work_until_idle
+from corpus.jobs.batches import work_until_idle
 from corpus.models import Job
 from groups import refresh
 from groups.models import Hierarchy
