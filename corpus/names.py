@@ -6,14 +6,17 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import takewhile, zip_longest
+from pathlib import Path
 
 from common.letters import fold
 
+GIVEN_NAMES = Path(__file__).with_name("given_names.txt")
 PARTICLES = {"van", "von", "de", "der", "den", "del", "della", "di", "da", "dos", "la", "le", "ter"}
 BODY = re.compile(
-    r"(?i)\b(?<!-)(?:academ(?:y|ies|ia|ie)|administration|agency|alliance|associa[tc]i[oó]n|authority|"
+    r"(?i)\b(?<!-)(?:academ(?:y|ies|ia|ie)|administration|agency|alliance|associa[tc]i[oó]n|"
+    r"authority|executive|"
     r"bureau|cent(?:ers?|res?|ro)|coalition|collaborat(?:ion|ive|ors)|college|commission|committee|"
     r"company|congress|consortium|corporation|council|department|\w*gesellschaft|federation|"
     r"foundation|fund|gmbh|government|group|groupe|grupo|\w+gruppe|hospital|inc|initiative|"
@@ -26,7 +29,7 @@ BODY = re.compile(
 OF = re.compile(r" (?:of|for|für|pour|on) ")
 PUBLIC = re.compile(
     r"(?i:\b(?:(?:inter)?national|world|european|american|federal|united|health|study)\b)"
-    r"|\bU\.S\. \w+$"
+    r"|\bU\.S\. \w+$| (?:and|&) "
 )
 
 
@@ -35,12 +38,21 @@ def is_organisation(name: str) -> bool:
     if comma and " " not in family and not (OF.search(given) or BODY.search(given)):
         return False  # "Bureau, Julien"
     if OF.search(name) or BODY.search(name):
-        words = [word for word in re.findall(r"\w+", name) if not is_initials(word)]
+        words = [word for word in re.findall(r"\w+", name) if not only_initials(word)]
         return len(words) > 1 or not re.search(r"\b[A-Z]\b", name)
     return "," not in name and len(name.split()) > 1 and bool(PUBLIC.search(name))
 
 
-def is_initials(text: str) -> bool:
+def is_given_name(word: str) -> bool:
+    return any(part in _given_names() for part in folded_words(word)[:1])
+
+
+@cache
+def _given_names() -> frozenset[str]:
+    return frozenset(GIVEN_NAMES.read_text("utf-8").split())
+
+
+def only_initials(text: str) -> bool:
     words = re.findall(r"\w+", text.split(",")[0])
     return bool(words) and all(word.isupper() and len(word) <= 3 for word in words)
 
@@ -48,9 +60,17 @@ def is_initials(text: str) -> bool:
 _WORD = re.compile(r"[^\s.,;:()\[\]\"“”*†‡_/\-‐-―]+")
 # An e-mail address, with the brackets or the label that came with it.
 _ADDRESS = re.compile(
-    r"[(<\[]?(?:(?:e-?mail|mailto):\s*)?[\w.%+'-]{1,64}@[\w-]+(?:\.[\w-]+)+\.?[)>\]]?",
+    r"[(<\[]?(?:(?:e-?mail(?: address)?|electronic address|mailto):\s*)?"
+    r"[\w.%+'-]{1,64}@[\w-]+(?:\.[\w-]+)+\.?[)>\]]?",
     re.IGNORECASE,
 )
+_BRACKETED = re.compile(r" ?[(\[][^()\[\]]{0,200}[)\]]")
+_ROLE = re.compile(r"(?i)author|editor|\beds?\b|\bhrsg\b|contact|chair|^\W*$")
+_MARKS = re.compile(
+    r"(?<=[^\W\d_][a-zà-ž])(?:\d\d?|[¹²³⁴-⁹*†‡§]+)(?:,? ?(?:\d\d?\b|[¹²³⁴-⁹*†‡§]))*(?=[,;]| and |$)"
+)
+"""Of footnotes and affiliations."""
+_DEGREE = re.compile(r", (?:M\.?D|Ph\.?D|M\.?Sc|MPH|RN|MBA)\b\.?")
 _SMALL_INITIAL = re.compile(r"(?<=\b[A-Z]\.-)[a-z]\b")
 _DOCTORATE = re.compile(r"\bPh\. ?D\b")
 _PINYIN = re.compile(
@@ -104,9 +124,26 @@ def without_address(text: str) -> str:
     return " ".join(_ADDRESS.sub(" ", text).split()).strip(",; ") if "@" in text else text
 
 
+def without_notes(text: str) -> str:
+    """Without what stands beside people's names: an address, a role, a footnote's mark."""
+
+    def note(found: re.Match[str]) -> str:
+        beside_person = not is_organisation(found.string[: found.start()][-60:])
+        return (
+            "" if _ROLE.search(found[0]) or (beside_person and BODY.search(found[0])) else found[0]
+        )
+
+    if "@" in text:
+        text = _BRACKETED.sub(lambda found: "" if "@" in found[0] else found[0], text)
+    text = _MARKS.sub("", _BRACKETED.sub(note, without_address(text)))
+    # "García López, MD" gives initials, and "John Roe, MD" a degree.
+    first, *rest = text.partition(",")[0].split() or [""]
+    return _DEGREE.sub("", text) if rest and is_given_name(first) else text
+
+
 @lru_cache(maxsize=2**16)
 def parse_name(text: str) -> Name:
-    text = without_address(text)
+    text = without_notes(text)
     if is_organisation(text):
         whole = " ".join(folded_words(text))
         return Name((), whole, "", False, whole)
@@ -126,7 +163,7 @@ def parse_name(text: str) -> Name:
 
 def fullness(text: str) -> tuple[bool, int, bool, bool]:
     """Of a spelling: more than initials, its letters, not all in capitals, and with its accents."""
-    name, text = parse_name(text), without_address(text)
+    name, text = parse_name(text), without_notes(text)
     return (
         not name.is_initials,
         len(name.key.replace(" ", "")),
@@ -137,7 +174,7 @@ def fullness(text: str) -> tuple[bool, int, bool, bool]:
 
 def natural_order(text: str) -> str:
     """As a heading shows a name: "Yann LeCun" for "LeCun, Yann", and "A. Ayaz" for "Ayaz A."."""
-    text = without_address(text)
+    text = without_notes(text)
     if "," not in text and not text.endswith("."):  # "Wang YJ" cannot be told from "Meta AI".
         return text.strip()
     given, family, suffixes = written_parts(text)
@@ -172,7 +209,7 @@ def without_particles(given: Sequence[str]) -> list[str]:
 
 def written_parts(text: str) -> tuple[list[str], list[str], list[str]]:
     """The given names, the family name and the suffixes, with their hyphens and full stops."""
-    text = without_address(text)
+    text = without_notes(text)
     if is_organisation(text):
         return [], text.split(), []
     pieces = [piece.split() for piece in text.split(",")]

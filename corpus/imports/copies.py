@@ -119,7 +119,7 @@ Changes = dict[str, tuple[Any, Any]]
 
 def first_copy(collection: Collection, record: Record, id: str) -> Document:
     document = new_document(collection, replace(record, id=id))
-    document.copies = [_source_of(record)] if record.origin else None
+    document.copies = [_source_of(record)] if record.origin or record.home else None
     return document
 
 
@@ -146,19 +146,21 @@ def merge(document: Document, record: Record) -> Changes:
 def overwrite(document: Document, record: Record) -> Changes:
     """Like `merge`, but the record's word holds against every other source's."""
     document.external_id = document.external_id or record.id
-    named = not record.origin and _named_by(document.external_id) == _named_by(record.id)
-    folder = {"folder": folder_of(document)} if record.is_file and folder_of(document) else {}
-    document.copies = None if named else [folder | _source_of(record)]
+    named = not (record.origin or record.home) and _named_by(document.external_id) == _named_by(
+        record.id
+    )
+    home = {"home": home_of(document)} if record.is_file and home_of(document) else {}
+    document.copies = None if named else [home | _source_of(record)]
     return _take(document, _corrected(_filled(as_imported(document)), _filled(record)))
 
 
-def folder_of(document: Document) -> str:
-    return next((copy["folder"] for copy in document.copies or () if "folder" in copy), "")
+def home_of(document: Document) -> str:
+    return next((copy["home"] for copy in document.copies or () if "home" in copy), "")
 
 
 def _source_of(record: Record) -> dict[str, Any]:
-    folder = {"folder": record.folder} if record.folder else {}
-    return {"source": record.origin or _named_by(record.id)} | folder
+    home = {"home": record.home} if record.home else {}
+    return {"source": record.origin or _named_by(record.id)} | home
 
 
 def _named_by(record_id: str) -> str:

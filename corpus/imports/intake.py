@@ -23,7 +23,7 @@ from corpus.readers.record import Author, Record, Refusal
 
 Item = Record | Refusal
 
-PLACE_FIELDS = ("id", "origin", "folder", "file", "line")
+PLACE_FIELDS = ("id", "origin", "home", "file", "line")
 MOST_RECORDS = 500
 MOST_CHARACTERS = 2_000_000
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from django.db.models import Count
 
-from corpus.imports.copies import as_imported, folder_of
+from corpus.imports.copies import as_imported, home_of
 from corpus.models import Collection, Document
 from corpus.models.documents import RECORD_FIELDS
 from corpus.readers import likeness
@@ -38,12 +38,13 @@ def spare_id(record: Record) -> str:
     """The id of a record that was added although another document has its own: `7~4be1c0`."""
     if not (record.is_file or is_text_id(record.id)):
         return f"{record.id}~{keys_of(record).key[:6]}"
-    content = repr((record.text, [author.name for author in record.authors], record.year))
+    names = [author.name for author in record.authors]
+    content = repr((record.text, names, record.year, record.line and record.home))
     return f"{record.id}~{hashlib.sha256(content.encode()).hexdigest()[:6]}"
 
 
 def labels_sought(record: Record) -> list[Label]:
-    named = [("id", record.id), ("id", spare_id(record)), ("DOI", record.doi)]
+    named = [("id", spare_id(record)), ("id", record.id), ("DOI", record.doi)]
     return [label for label in (*named, *keys_of(record)._asdict().items()) if label[1]]
 
 
@@ -107,7 +108,7 @@ class KnownDocuments:
                     alike |= {id(each): each for each in holders if not is_sibling(each)}
                 continue
             for document in holders:
-                match = _by_label(document, record, name, value)
+                match = _by_label(document, record, (name, value), is_sibling(document))
                 if match and not match.conflict:
                     return match
                 conflict = conflict or match
@@ -120,13 +121,22 @@ class KnownDocuments:
         return min(found, key=lambda match: bool(match.conflict), default=None)
 
 
-def _by_label(document: Document, record: Record, name: str, value: str) -> DocumentMatch | None:
-    stored = as_imported(document)
+def _by_label(
+    document: Document, record: Record, label: Label, is_sibling: bool
+) -> DocumentMatch | None:
+    stored, (name, value) = as_imported(document), label
+    elsewhere = len({home_of(document), record.home} - {""}) > 1
     if name == "id" and record.is_file:
         return _by_file_name(document, record)
     if name == "id" and is_text_id(record.id) and not (record.abstract or record.body):
-        return None if likeness.facts_differ(stored, record) else DocumentMatch(document)
-    if differing := disagreement(stored, record):
+        is_another = (is_sibling and elsewhere) or likeness.facts_differ(stored, record)
+        return None if is_another else DocumentMatch(document)
+    differing = disagreement(stored, record)
+    if name == "id" and elsewhere and not (record.origin or likeness.is_distinctive(record.title)):
+        # Two files may both have an "Introduction" in their first row.
+        texts = likeness.shared_texts(stored, record)
+        differing = differing or "text" * any(not likeness.texts_alike(*pair) for pair in texts)
+    if differing:
         return DocumentMatch(
             document, f"a document with the {name} {value} has another {differing}"
         )
@@ -140,7 +150,7 @@ def _by_file_name(document: Document, record: Record) -> DocumentMatch | None:
     differing = disagreement(stored, record)
     if not differing and all(likeness.keeps(*pair) for pair in texts):
         return DocumentMatch(document)
-    folders = {folder_of(document), record.folder}
+    folders = {home_of(document), record.home}
     if not any(likeness.texts_alike(*pair) for pair in texts) or len(folders - {""}) > 1:
         return None
     if not differing and "" not in folders:  # It lies where it lay, and has been revised.

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
+from pathlib import PurePath
 from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
@@ -44,9 +45,9 @@ def begin_import(
         raise InputError(
             "That is a whole collection. Choose “Restore an archive” on the home page."
         )
-    name = import_name([file.name or "" for file in files])
+    names = [file.name or "" for file in files]
     upload = collection.imports.create(
-        name=name, encoding=remembered_encoding(collection, name), created_by=user
+        name=import_name(names), encoding=remembered_encoding(collection, names), created_by=user
     )
     keep_files(upload, files)
     with transaction.atomic():
@@ -67,8 +68,15 @@ def remembered_columns(collection: Collection) -> list[tuple[list[str], Columns]
     ]
 
 
-def remembered_encoding(collection: Collection, name: str) -> str:
-    return _confirmed(collection).filter(name=name).values_list("encoding", flat=True).first() or ""
+def remembered_encoding(collection: Collection, files: Sequence[str]) -> str:
+    """The one that was last chosen for a file with any of these names."""
+    names = {PurePath(file).name for file in files}
+    chosen = _confirmed(collection).exclude(encoding="").values_list("encoding", "findings")
+    for encoding, findings in chosen[:REMEMBERED_IMPORTS]:
+        read = (PurePath(file) for file in findings.get("not_unicode", ()))
+        if any(names.intersection(file.parts) for file in read):
+            return encoding
+    return ""
 
 
 def _confirmed(collection: Collection) -> QuerySet[Import]:

@@ -5,89 +5,85 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 from corpus.names import (
     BODY,
     OF,
     PARTICLES,
     Name,
-    is_initials,
+    is_given_name,
     is_organisation,
     likeness,
+    only_initials,
     parse_name,
     variant_blocks,
+    without_notes,
 )
 from corpus.readers.record import Author
-from corpus.readers.values import as_items, as_text, one_line
+from corpus.readers.values import as_items, as_text, one_line, written_list
 
 NEIGHBOURS = 20
 ORCID = re.compile(r"\d{4}-\d{4}-\d{4}-\d{3}[\dX]")
 SCOPUS_ID = re.compile(r"(.+?) \((\d{6,})\)")
 AND = r",? (?:and|&) "
 SEAM = re.compile(rf"({AND}|, ?)")
-PLAIN_NAME = re.compile(r"[A-Z][\w'-]+,?(?: (?:[A-Z][a-z-]+[\w-]*+|(?:[A-Z]\.?-?){1,3})){1,3}")
+PLAIN_NAME = re.compile(
+    r"[A-Z][A-Za-z'-]+,?(?: (?!Et )(?:[A-Z][a-z][A-Za-z-]*+|(?:[A-Z]\.?-?){1,3})){1,3}"
+)
 """Most names in a list need none of the rules below, which take several times as long."""
-SUFFIX = re.compile(r"(?:Jr|Sr|Jnr|Snr|II|III|IV|2nd|3rd|\dth|Ph\.?D|M\.?D|M\.?Sc|MPH|Esq)\.?")
+SUFFIX = re.compile(
+    r"(?:Jr|Sr|Jnr|Snr|II|III|IV|2nd|3rd|\dth|Ph\.?D|M\.?D|M\.?Sc|MPH|Esq|Inc|Ltd|LLC)\.?"
+)
 HONORIFICS = re.compile(r"(?:(?:Prof|Dr|Assoc|Assist|Mr|Mrs|Ms)\.\s*(?:-?Ing\.\s*)?)+")
 JOINED_PREFIXES = {
     "Mc", "Mac", "De", "Di", "Du", "La", "Le", "Van", "Von", "Fitz", "Del", "El", "Al",
 }  # fmt: skip
 AND_OTHERS = re.compile(
-    r"(?i)(?:\bet\.? ?al(?:ii|\b)\.?|(?:^|\band |& )others\b\.?|\bu\. a\.|…|\.\.\.|\. \. \.)"
+    r"(?i)(?:\bet\.? ?al(?:ii|\b)\.?|(?:^|\band |& )(?:others|colleagues|co-?workers)\b\.?"
+    r"|\bu\. a\.|…|\.\.\.|\. \. \.)"
 )
-ADDRESS = r"(?:(?i:e-?mail)(?: address)?:? ?|mailto:)?(?<![\w.+'-])[\w.+'-]+@[\w-]+(?:\.[\w-]+)+"
-EMAIL = re.compile(rf" ?(?:[(<\[] ?{ADDRESS}(?:[,; ]+{ADDRESS})* ?[)>\]]|{ADDRESS})")
+FIRM = re.compile(r"\w+ & \w+(?: Co\.?)?|\w{3,} and \w{3,}(?: \w{3,})+|[^,]+, (?:Inc|Ltd|LLC)\.?")
+"""A lone word before "and" is no person: "Fisheries and Oceans Canada", "Ernst & Young"."""
 LEAD_IN = re.compile(r"(?:and |& )?(?:(?:for|on behalf of) (?:the )?)?")
-SECOND_GIVEN_NAME = re.compile(
-    r"(?:Alberto|Alejandr[ao]|Ana|Andr[eé]s?|[AÁ]ngel(?:es)?|Anne?|Antoni[ao]|August[ao]|Beatriz|"
-    r"Bel[eé]n|Carlos|Carmen|Carolina|C[eé]sar|Clara|Cristina|Dolores|Eduard[ao]|Elena|Elizabeth|"
-    r"Enrique|Eugenia|Felipe|Fernand[ao]|Francisc[ao]|Helena|Henrique|Ignacio|In[eé]s|Isabel|Jane|"
-    r"Javier|Jes[uú]s|Jo[aã]o|Jos[eé]|Juan|Laura|Louise|L[uú]c[ií]a|Lu[ií][sz]a?|Manuel|Mar[ií]a|"
-    r"Marie|Miguel|Pablo|Paul[ao]|Pedro|Pilar|Ram[oó]n|Roberto|Sof[ií]a|Teresa|Victoria)"
-)
 
 
 def as_authors(value: object, column: Iterable[str] = ()) -> list[Author]:
     """`column` is some other cells of the same table, which show how it writes a name."""
-    if isinstance(value, str):
-        value = EMAIL.sub("", value) if "@" in value else value
+    if isinstance(value, str) and "@" in value and written_list(value) is None:
+        value = "\n".join(map(without_notes, value.splitlines()))
     items = as_items(value, commas=False)
     alone = isinstance(value, str) and len(items) == 1 and items[0] == as_text(value)
-    near = column if alone else [item for item in items[:NEIGHBOURS] if isinstance(item, str)]
     authors = []
     for item in items:
-        if (
-            not alone
-            and isinstance(item, str)
-            and item.isascii()
-            and PLAIN_NAME.fullmatch(item)
-            and " Et " not in item
-        ):
+        if not alone and isinstance(item, str) and PLAIN_NAME.fullmatch(item):
             authors.append(Author(item))
         else:
-            found = map(_author, _people(item, alone, near))
+            found = map(_author, _people(item, alone, column if alone else items[:NEIGHBOURS]))
             authors += [author for author in found if any(map(str.isalpha, author.name))]
     return authors
 
 
-def _people(item: object, alone: bool, column: Iterable[str]) -> Sequence[object]:
+def _people(item: object, alone: bool, column: Iterable[Any]) -> Sequence[object]:
     """An item of a list is one name, unless it is plainly several."""
     if not isinstance(item, str):
         return [item]
     text = _bare(item)
     if alone:
         return split_names(text, inverted=text.count(",") == 1 and _inverts(tuple(column)))
-    if "," not in text or is_organisation(text) or len(names := split_names(text)) < 2:
-        return [text]
-    several = len(names) > 2 or (all(map(_has_initials, names)) and not _inverts(tuple(column)))
-    return names if several and all(" " in name for name in names) else [text]
+    if ";" in text:
+        return [name for part in text.split(";") for name in _people(part, False, ())]
+    names = split_names(text, inverted=text.count(",") == 1)
+    are_people = all(" " in name and not is_organisation(name) for name in names)
+    # "Bin Mahmood, Ahmad Wafi" may look like two, so the rest of the list must be uninverted.
+    uninverted = any("," not in str(other) and not is_organisation(str(other)) for other in column)
+    several = text.count(",") > 1 or all(map(_has_initials, names)) or uninverted
+    return names if names[1:] and are_people and several and "," in text else [text]
 
 
 def _bare(name: str) -> str:
-    """Without what stands beside a name: an address, a footnote's mark, "et al."."""
-    name = one_line(name)
-    name = AND_OTHERS.sub("", EMAIL.sub("", name) if "@" in name else name)
-    return re.sub(r"(?<=[a-z]{4})\.$", "", name.replace("()", "").strip(" ,*†‡"))
+    name = without_notes(AND_OTHERS.sub("", one_line(name)))
+    return re.sub(r"(?<=[a-z]{4})\.$", "", name.strip(" ,*†‡"))
 
 
 def _author(item: object) -> Author:
@@ -127,6 +123,8 @@ def split_names(cell: str, inverted: bool = False) -> list[str]:
     """Names with no semicolons between them, where "," and "and" may also be part of a name."""
     if re.fullmatch(r"\w+, [\w.-]+(?: \w\.?)*", cell) and not is_organisation(cell):
         return _persons(cell, inverted)
+    if FIRM.fullmatch(cell):
+        return [cell]
     pieces = SEAM.split(cell)
     names: list[str] = []
     done = 0
@@ -154,7 +152,7 @@ def _organisations(pieces: list[str]) -> list[tuple[int, int]]:
 def _goes_on(pieces: list[str], start: int, place: int) -> bool:
     """Whether a part is more of the organisation before it, as "Prevention" is."""
     part, opening = pieces[place], "".join(pieces[start : min(place, start + 20)])
-    if _has_initials(part) or any(map(is_initials, pieces[place + 2 : place + 3])):
+    if _has_initials(part) or any(map(only_initials, pieces[place + 2 : place + 3])):
         return False
     if BODY.search(part) and BODY.search(opening):
         return len(part.split()) <= 2 and bool(OF.search(opening))
@@ -183,21 +181,28 @@ def _split_at_commas(stretch: str, inverted: bool) -> list[str]:
 def _are_inverted(families: list[str], givens: list[str], usual: bool) -> bool:
     if not any(map(str.isupper, families[0] + givens[0])):  # Chinese names are never inverted.
         return False
-    if all(map(is_initials, givens)) or all(map(_is_one_name, families)):
+    if all(map(only_initials, givens)) or all(map(_is_one_name, families)):
         return True
-    # "García Márquez, Gabriel J." is one person; "Ann Lee, Bo Chen" and "Lee A., Chen B." are two.
-    if any(map(_has_initials, families)):
-        return len(givens) == 1 and not _has_initials(givens[0]) and (usual or " " not in givens[0])
-    return usual or all(map(_are_given_names, givens))
+    return all(_is_inverted(*pair, usual) for pair in zip(families, givens, strict=True))
 
 
-def _are_given_names(text: str) -> bool:
-    *others, last = text.split(",")[0].split()
-    return not others or is_initials(last) or bool(SECOND_GIVEN_NAME.fullmatch(last))
+def _is_inverted(family: str, given: str, usual: bool) -> bool:
+    """ "García Hernández, María José" is one person, and "Ann Lee, Bo Chen" are two."""
+    first, *_ = family.split()
+    words = given.split(",")[0].split()
+    spelt_out = [word for word in words if not only_initials(word)]
+    if len(words) == 1:
+        return not (_has_initials(family) and only_initials(given))
+    if _has_initials(family):  # "Gómez R., Carlos A." and "Redman A., Wiek A."
+        return not only_initials(first) and bool(spelt_out) and all(map(is_given_name, spelt_out))
+    if only_initials(words[-1]):
+        return True
+    evidence = is_given_name(words[-1]) - is_given_name(first)
+    return evidence > 0 or (evidence == 0 and usual)
 
 
 def _has_initials(name: str) -> bool:
-    return any(map(is_initials, name.split()))
+    return any(map(only_initials, name.split()))
 
 
 def _is_one_name(text: str) -> bool:
@@ -237,6 +242,14 @@ def with_ids(authors: list[Author], ids: str) -> list[Author]:
     ]
 
 
+def _same_name(one: Name, other: Name) -> bool:
+    return one.key == other.key
+
+
+def _same_initials(one: Name, other: Name) -> bool:
+    return len(one.given) == len(other.given) and bool(likeness(one, other))
+
+
 def _orcids(authors: list[Name], named: list[tuple[str, str]]) -> dict[int, str]:
     """The ORCID at each place. Its owner spells the name, so it need only fit, and fit one."""
     blocks = defaultdict(set)
@@ -245,7 +258,7 @@ def _orcids(authors: list[Name], named: list[tuple[str, str]]) -> dict[int, str]
             blocks[block].add(place)
     owners = [(parse_name(name.strip()), orcid) for name, orcid in named]
     found: dict[int, str] = {}
-    for fits in (lambda one, other: one.key == other.key, likeness):
+    for fits in (_same_name, _same_initials, likeness):
         claims = defaultdict(set)
         for owner, orcid in owners:
             near = set().union(*(blocks[block] for block in variant_blocks(owner))) - found.keys()

@@ -1,5 +1,6 @@
 """Which column of a file fills which field of a document."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,6 +9,8 @@ from typing import Any
 from corpus.readers.choices import Choices
 from corpus.readers.values import column_key
 
+REPEAT = re.compile(r" \(\d+\)$")
+"""Added to a heading that a table has more than once."""
 FIELDS = {
     "id": "Id",
     "title": "Title",
@@ -47,7 +50,7 @@ USUAL = Vocabulary(
     title="title, document title, article title, item title, paper title, course title, "
     "course name, module title, module name, unit title, project title, ti, headline, titel, "
     "titre, título, course, module, name",
-    subtitle="subtitle, untertitel, sous-titre, subtítulo",
+    subtitle="subtitle, book subtitle, untertitel, sous-titre, subtítulo",
     abstract="abstract, abstract note, abstract text, ab, description, course description, "
     "module description, catalog description, catalogue description, summary, overview, synopsis, "
     "about, résumé, resumen, zusammenfassung, beschreibung",
@@ -106,7 +109,10 @@ def _map_columns(
     known = {key: name for key, name in vocabulary.fields.items() if key not in chosen}
     by_key: dict[str, list[str]] = {}
     for column in columns:
-        by_key.setdefault(column_key(column), []).append(column)
+        key = column_key(column)
+        by_key.setdefault(key if key in chosen else column_key(REPEAT.sub("", column)), []).append(
+            column
+        )
     mapping: dict[str, list[str]] = {}
     for key, name in (chosen | known).items():
         if name and key in by_key:

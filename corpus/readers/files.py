@@ -2,6 +2,7 @@
 command.
 """
 
+import hashlib
 import re
 import shutil
 import tempfile
@@ -232,9 +233,13 @@ class _Reader:
                 row.cells |= self.answers.cells_for(source)
             record = to_record(row, name, self.choices, self.needs_text)
             if not row.line:
-                record.origin, record.folder = f"a {source.suffix} file", _folder(source)
+                record.origin, record.home = f"a {source.suffix} file", _folder(source)
             elif is_derived_id(record.id):
                 record.origin = self._origin(row, source)
+                if not (record.abstract or record.body) and (record.authors or record.year):
+                    record.home = self._left_out(row)
+            elif record.id.isdecimal() and len(record.id) < 9 and int(record.id) <= row.line:
+                record.home = self._origin(row, source)
             self.survey.note_record(source.name, record)
             return record
         except Exception as error:
@@ -245,6 +250,12 @@ class _Reader:
         """Two databases may both write `export.csv`, but they head the title differently."""
         name = COPY_MARKS.sub("", self.ids[source.name].lower()[-limits.ID_CHARACTERS :])
         return f"{name}, {map_columns(row, self.choices).get('title', [''])[0][:40]}"
+
+    def _left_out(self, row: Row) -> str:
+        """Two volumes, or two journals' editorials, differ only in columns that are not stored."""
+        used = {column for each in map_columns(row, self.choices).values() for column in each}
+        cells = [value for column, value in row.cells.items() if column not in used]
+        return hashlib.blake2b(ascii(cells).encode(), digest_size=4).hexdigest()
 
 
 def _folder(source: Source) -> str:

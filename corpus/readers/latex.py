@@ -22,6 +22,9 @@ WORDLESS = re.compile(
     re.DOTALL,
 )
 """Macros whose argument is a key or a measure."""
+VERBATIM = re.compile(r"\\verb([|!+])(.{1,200}?)\1")
+SPELT_TWICE = re.compile(rf"\\texorpdfstring({GROUP}){GROUP}")
+OPERATOR = re.compile(r"(?<=[^\W_])(?=\\(?:log|ln|exp|sin|cos|tan|max|min|mod)\b)")
 POWER = re.compile(r"(?<=\d)\\textsuperscript\{([-−+]?\d+)\}")
 SIGNS = {
     "textbraceleft": "{", "textbraceright": "}", "textasciicircum": "^", "textasciitilde": "~",
@@ -64,6 +67,9 @@ def decode(text: str, certain: bool = False) -> str:
         return _typeset(text) if certain else text
     if not certain:
         text = ESCAPED.sub(r"\1\2", text)
+    text = OPERATOR.sub(
+        " ", SPELT_TWICE.sub(lambda found: found[1][1:-1], VERBATIM.sub(r"\2", text))
+    )
     text = POWER.sub(lambda power: raised(power[1]), WORDLESS.sub("", text))
     pieces, done, start = [], 0, 0
     while span := SPAN.search(text, start):

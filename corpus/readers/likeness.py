@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from difflib import get_close_matches
 from functools import lru_cache
 from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
@@ -75,15 +76,16 @@ def texts_alike(one: str, other: str) -> bool:
 
 
 def keeps(old: str, new: str) -> bool:
-    """Whether a text has all the words of another, but for a correction or two.
+    """Whether a text has all the words of another, but for a misspelling or two.
 
     Being alike is not enough where nothing else agrees: two syllabi may share most of a template.
     """
     if old == new or not old:
         return True
-    words = set(_words(old, None))
-    lost = len(words.difference(_words(new, None)))
-    return lost <= min(CORRECTED_WORDS, len(words) // 25) and texts_alike(old, new)
+    before, after = set(_words(old, None)), set(_words(new, None))
+    lost, gained = before - after, after - before
+    misspelt = (word.isalpha() and get_close_matches(word, gained, 1, 0.8) for word in lost)
+    return len(lost) <= CORRECTED_WORDS and all(misspelt) and texts_alike(old, new)
 
 
 def titles_agree(one: str, other: str, plainly: bool = False) -> bool:
@@ -110,7 +112,7 @@ def titles_agree(one: str, other: str, plainly: bool = False) -> bool:
         return False
     if at_subtitle or len(start) >= LONG_TITLE:
         return True
-    return _is_distinctive(short) and not (plainly and len(start) in ends)
+    return is_distinctive(short) and not (plainly and len(start) in ends)
 
 
 def disagreement(stored: Record, record: Record) -> str:
@@ -138,7 +140,7 @@ def same_content(stored: Record, record: Record) -> bool:
     if facts_differ(stored, record) or disagreement(stored, record):
         return False
     signed = bool(stored.authors and record.authors)
-    distinctive = _is_distinctive(stored.title) or _is_distinctive(record.title)
+    distinctive = is_distinctive(stored.title) or is_distinctive(record.title)
     if texts := shared_texts(stored, record):
         is_abstract = bool(stored.abstract and record.abstract)
         if (signed and distinctive) or (is_abstract and not texts[1:] and (signed or distinctive)):
@@ -148,7 +150,7 @@ def same_content(stored: Record, record: Record) -> bool:
         return False
     whole = "".join(_title_words(stored.title)) == "".join(_title_words(record.title))
     shortest = min(stored.title, record.title, key=len)
-    return signed or (_is_distinctive(shortest) and (whole or len(shortest) >= LONG_TITLE))
+    return signed or (is_distinctive(shortest) and (whole or len(shortest) >= LONG_TITLE))
 
 
 def shared_texts(stored: Record, record: Record) -> list[tuple[str, str]]:
@@ -157,7 +159,7 @@ def shared_texts(stored: Record, record: Record) -> list[tuple[str, str]]:
     return list(filter(all, pairs))
 
 
-def _is_distinctive(title: str) -> bool:
+def is_distinctive(title: str) -> bool:
     return len(_title_words(title)) >= DISTINCTIVE_TITLE
 
 

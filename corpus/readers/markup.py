@@ -34,7 +34,7 @@ TAG = re.compile(
     rf"(?P<attributes>(?>\s++[\w:.-]++\s*+=\s*+{VALUE})*+)\s*+/?>"
 )
 ASIDE = re.compile(
-    r"<!--(?:(?!<!--).)*?-->|<\?(?:xml|Pub)\b[^<>]*>|<!\[CDATA\[|\]\]>(?=\s*<)|<style\b[^<>]*>[^<]*</style>"
+    r"<!--(?:(?!<!--).)*?-->|<\?(?:xml|Pub)\b[^<>]*>|<style\b[^<>]*>[^<]*</style>"
     r"|<((?:\w+:)?annotation)\b[^<>]*>[^<]*</\1>",
     re.DOTALL,
 )
@@ -47,7 +47,10 @@ BARE_TEX = re.compile(r"(<(?:\w+:)?tex(?:-math)?\b[^<>]*>)\s*([^$<\s][^$<]*)(?=<
 TOKEN = r"<(?:\w+:)?m[nio]\b[^<>]*>([^<]*)</(?:\w+:)?m[nio]>"
 ROW = rf"(?:{TOKEN}|<(?:\w+:)?mrow>((?:<(?:\w+:)?m[nio]\b[^<>]*>[^<]*</[\w:]+>)+)</(?:\w+:)?mrow>)"
 TWO_STOREYS = re.compile(rf"<(?:\w+:)?(msup|mfrac)\b[^<>]*>{ROW}{ROW}")
-MATH_GAP = re.compile(r"(</?(?:\w+:)?m(?:[ino]|row|su\w+|frac|text|style)\b[^<>]*>)\s+(?=<)")
+FENCED = re.compile(rf"<(?:\w+:)?mfenced>((?:{TOKEN})+)</[\w:]+>")
+MATH_GAP = re.compile(
+    r"(</?(?:\w+:)?m(?:[ino]|row|su\w+|frac|fenced|sqrt|text|style)\b[^<>]*>)\s+(?=<)"
+)
 POWER = re.compile(r"(?<=\d)<(?:\w+:)?sup(?:er|erscript)?>([-−–+]?\d+)(?=</)", re.IGNORECASE)
 MENTION_BEFORE = re.compile(r"(?:[^\W\d_],? |>,? |[(\"“'`])\Z")
 MENTION_AFTER = re.compile(r" [a-zà-ÿ]|[,.;:)\"”'`-]|\Z")
@@ -71,6 +74,8 @@ def without_markup(text: str) -> str:
     """Entities go first, since exports often escape their tags, or escape twice."""
     if "&" in text:
         text = ENTITY.sub(_character, text)
+    if "<![CDATA[" in text:
+        text = text.replace("<![CDATA[", "").replace("]]>", "")
     if "<" not in text or not any(map(_is_known, TAG.finditer(text))):
         return text
     marked = _with_formulas_in_line(ASIDE.sub("", SECOND_FORM.sub("", text)))
@@ -102,6 +107,8 @@ def _with_formulas_in_line(text: str) -> str:
         return first + (raised(second) if first[-1:].isdigit() else second)
 
     text = TWO_STOREYS.sub(in_line, MATH_GAP.sub(r"\1", BARE_TEX.sub(r"\1$$\2$$", text)))
+    text = FENCED.sub(lambda found: f"({', '.join(re.findall(TOKEN, found[1]))})", text)
+    text = re.sub(r"<(?:\w+:)?msqrt>", "√", text)
     return POWER.sub(lambda power: raised(power[1]), text)
 
 

@@ -16,13 +16,17 @@ AUTHOR = re.compile(
     rf"|{NAME},? (?:[A-Z]\.? |{NAME} )?{NAME}(?:[,.]| and | & )"
     rf"|{NAME}(?: (?:{NAME}|of|for|and|on)){{0,8}}[.,]? \(?{YEAR}[).:,])"
 )
+INITIALS = re.compile(rf"(?:{MARK})?(?:{NAME},? [A-Z]{{1,3}}\b|(?:[A-Z]\.[ -]?){{1,4}}{NAME})")
 SIGNS = (
     re.compile(r"\A(?:\[[\w+ ]{1,12}\]|\d{1,3}\.) ?\S"),
     re.compile(
-        rf"\((?:{YEAR}|n\.\s?d\.|in press|forthcoming)[,)]|[.,;] {YEAR}(?:[.,;:)]|$| [A-Z]\w\w\b)"
+        rf"\((?:{YEAR}|n\.\s?d\.|in press|forthcoming)(?:,|\)(?! [a-z]))"
+        rf"|[.,;] {YEAR}(?:[.,;:)]|$| [A-Z]\w\w\b)"
     ),
     re.compile(rf"{LINK}|\bISBN\b|\barXiv\b"),
-    re.compile(r"\b(?:pp?|[Vv]ol|[Nn]o|S)\. ?\d|\d ?\(\d+(?:[-–]\d+)?\)|[:,] ?e?\d+ ?[-–] ?\d+"),
+    re.compile(
+        r"\b(?:pp?|[Vv]ol|[Nn]o|S)\. ?\d|\d ?\(\d{1,3}(?:[-–]\d+)?\)|[:,] ?e?\d+ ?[-–] ?\d+"
+    ),
     re.compile(
         r"\bet al\b|\b[Ee]ds?\.|\b(?:[Ee]dition|edn|Press|Publish\w+|Verlag|Journal|Proc\w*\.|"
         r"Proceedings|Retrieved|Accessed|[Tt]hesis)\b|\. [A-Z][\w ,]{2,25}: [A-Z]"
@@ -37,8 +41,11 @@ LONGEST_CITED_TITLE = 50
 """Words."""
 
 
-def is_citation(text: str) -> bool:
-    """Whether a paragraph is an entry of a reference list, or several run together."""
+def is_citation(text: str, plainly: bool = False) -> bool:
+    """Whether a paragraph is an entry of a reference list, or several run together.
+
+    `plainly` is for one that follows other text, where "Kyoto Protocol, 1997" may be a topic.
+    """
     entries = max(1, len(re.findall(rf"\b{YEAR}\b", text)))
     if len(text) > LONGEST_CITATION * entries:
         return False
@@ -48,7 +55,9 @@ def is_citation(text: str) -> bool:
     if len(words) > LONGEST_CITED_TITLE and sum(map(str.islower, words)) > 0.75 * len(words):
         return False  # Prose in any language that names "Lee et al. 2019" has few capitals.
     signs = bool(AUTHOR.match(text)) + sum(bool(sign.search(text)) for sign in SIGNS)
-    return signs >= 2 + (len(PROSE.findall(text)) > MOST_PROSE_WORDS * entries) * 2
+    if len(PROSE.findall(text)) > MOST_PROSE_WORDS * entries:
+        return signs >= 4
+    return signs >= (3 if plainly and not INITIALS.match(text) else 2)
 
 
 ABSTRACT = re.compile(
@@ -170,7 +179,7 @@ def _reference_lists(blocks: list[Block]) -> set[int]:
             continue
         elif 0 < block.level <= (blocks[label].level or block.level):
             label = None
-        elif is_citation(block.text):
+        elif is_citation(block.text, plainly=place - last > 1):
             places |= {label, last := place}
     return places
 

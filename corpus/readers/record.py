@@ -45,8 +45,9 @@ class Record:
     split: str = ""
     origin: str = ""
     """Stands for its source if the file gives it no id, and stays when the file is corrected."""
-    folder: str = ""
-    """Where a file that is one document lay, if that is known."""
+    home: str = ""
+    """What tells it from others where its id cannot: a file's folder, the file of a row that is
+    merely numbered, or the cells that were left out of a row with no text."""
     file: str = ""
     line: int = 0
     """Where the record starts in its file, counted from 1; 0 if the file is one document."""

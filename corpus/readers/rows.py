@@ -27,6 +27,8 @@ from corpus.readers.values import (
 )
 
 T = TypeVar("T")
+OPENALEX = "openalex.org/"
+"""Its keywords are a machine's, in whatever layout they come."""
 LANGUAGE_CODE = re.compile(r"([a-z]{2})(?:[-_]\w+)?")
 
 WORDED = {"title", "subtitle", "abstract", "authors", "group_authors", "author_ids", "tags"}
@@ -75,6 +77,9 @@ def to_record(
         file=file,
         line=row.line,
     )
+    keywords = (row.cells[column] for column in mapping.get("keyphrases", ()))
+    if OPENALEX in record.id or any(OPENALEX in str(cell) for cell in keywords):
+        record.tags, record.keyphrases = record.tags + record.keyphrases, []
     if ids := first("author_ids", as_text, ""):
         record.authors = with_ids(record.authors, ids)
     groups: list[Author] = first("group_authors", _groups, [])

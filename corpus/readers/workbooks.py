@@ -33,7 +33,13 @@ def parse(content: bytes) -> Iterator[tuple[str, int, list[str]]]:
             if sheet.visible != calamine.SheetVisibleEnum.Visible:
                 yield sheet.name, 0, []
                 continue
-            rows = workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            mergeable = b"opendocument" not in content[:200]
+            read = workbook.get_sheet_by_name(sheet.name, load_merged_cells=mergeable)
+            rows = read.to_python(skip_empty_area=False)
+            for (top, x), (bottom, _) in read.merged_cell_ranges if mergeable else ():
+                # A department merged over its courses' rows belongs to each of them.
+                for row in rows[top + 1 : bottom + 1]:
+                    row[x : x + 1] = rows[top][x : x + 1]
             for y, row in enumerate(rows):
                 cells = (shown.get((sheet.name, y, x)) or _plain(c) for x, c in enumerate(row))
                 yield sheet.name, y + 1, list(cells)

@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
         return _restore(args.collection, args.files)
     inputs, name = Inputs.from_args(args), import_name(args.files)
     if collection := _existing(args.collection):
-        encoding = inputs.choices.encoding or remembered_encoding(collection, name)
+        encoding = inputs.choices.encoding or remembered_encoding(collection, args.files)
         remembered = remembered_columns(collection)
         inputs.choices = replace(inputs.choices, encoding=encoding, remembered=remembered)
     items = _after_first_record(inputs.items())

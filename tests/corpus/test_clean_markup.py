@@ -35,6 +35,9 @@ TEX = r"\documentclass[12pt]{minimal} \usepackage{amsmath} \begin{document}$$\be
         (r"\textbf{never closed", "{never closed"),
         (r"publish\/subscribe, En\rightarrowDe", "publish/subscribe, En→De"),
         (r"$k$k-means, $10 ^ {19}$, 100\AA to", "k-means, 10¹⁹, 100Å to"),
+        ("<![CDATA[Kelp]]>", "Kelp"),
+        ("<msqrt><mi>s</mi></msqrt> at <mfenced><mi>a</mi><mi>b</mi></mfenced>", "√s at (a, b)"),
+        (r"\texorpdfstring{$\alpha$}{alpha} $n\log n$ \verb|grep|", "α n log n grep"),
         (r"Moore\'s \"big\" law", 'Moore\'s "big" law'),
     ],
 )

@@ -80,6 +80,25 @@ def test_files_from_one_template_never_overwrite_each_other(upload, collection):
     assert [body[:5] for body in bodies(collection)] == ["Cells", "Torts", "Rule "]
 
 
+def test_one_word_tells_two_files_apart_but_a_corrected_spelling_does_not(upload):
+    text = f"Course Syllabus\n\n%s 101: greetings. {TEMPLATE}"
+    assert upload("FRE101.txt", text % "Frennch") == upload("SPA101.txt", text % "Spanish")
+    assert upload("FRE101.txt", text % "French") == {"changed": 1}
+
+
+def test_a_row_number_and_a_common_title_are_no_identity(upload):
+    sheet = "id,title,description\n1,Introduction,%s\n"
+    upload("physics.csv", sheet % "Physics of heat.")
+    assert upload("law.csv", sheet % "Law of contract.") == {"conflict": 1}
+    assert upload("physics.csv", sheet % "Light and sound.") == {"changed": 1}
+
+
+def test_two_volumes_of_one_title_are_two_documents(upload):
+    sheet = "title,authors,volume\n" + "".join(f"Soils,Ann Lee,{n}\n" for n in (1, 2, 1))
+    assert upload("a.csv", sheet) == {"new": 2, "unchanged": 1}
+    assert upload("a.csv", sheet) == {"unchanged": 3}
+
+
 def test_a_folder_tells_a_revised_file_from_another_of_its_name(command, collection):
     assert command("bio/syllabus.txt", f"{BIOLOGY} {TEMPLATE}") == {"new": 1}
     assert command("law/syllabus.txt", f"{LAW} {TEMPLATE}") == {"new": 1}
@@ -117,10 +136,10 @@ def test_a_corrected_mapping_is_remembered_for_that_sheet_alone(upload, collecti
 
 def test_a_chosen_encoding_is_remembered_for_that_file(upload, collection):
     sheet = "Title;Authors\nPeat;Łaska, Paweł\n".encode("cp1250")
-    upload("staff.csv", sheet, encoding="Windows-1250")
+    confirm(preview(collection, ("a.txt", LAW), ("staff.csv", sheet)), encoding="Windows-1250")
     assert upload("staff.csv", sheet) == {"unchanged": 1}
     upload("other.csv", "Title;Authors\nIce;Søren Dahl\n".encode("cp1252"))
-    stored = collection.documents.order_by("pk")
+    stored = collection.documents.order_by("pk")[1:]
     assert [each.author_names for each in stored] == [["Łaska, Paweł"], ["Søren Dahl"]]
 
 

@@ -86,6 +86,8 @@ def test_a_zip_from_macos_keeps_the_accents_in_its_names():
         ("scopus.txt", "Scopus\nEXPORT DATE: 2 May 2024\n\nLee K.\nTides\n", "CSV or RIS"),
         ("a.txt", "Database: Medline\n\n<1>\nUI  - 1\nTI  - Tides\n", "Ovid's text export"),
         ("a.txt", "1. J Tides. 2019 Jun;3:1-9.\n\nTides.\n\nPMID: 31\n", "called PubMed"),
+        ("a.txt", "Database: PsycInfo\n\n1.\nTitle\n  Kelp.\n", "Ovid's text export"),
+        ("a.txt", "1. Kelp.\nDoe A\n[Journal Article]\nUI: 123\n", "Ovid's text export"),
         ("a.txt", "{\\rtf1 Tides}", "save it as DOCX"),
         ("a.xml", "<catalog><book>Tides</book></catalog>", "not PubMed's"),
         ("a.xls", "<html><table><tr><td>Title", "web page"),
@@ -196,6 +198,23 @@ def test_an_orcid_finds_the_one_name_that_it_fits():
     record = read_one("a.txt", f"PT J\nAU {authors}\nCA Tide Group\nTI Tides\nOI {ids}\nER\n")
     assert [author.orcid[-1:] for author in record.authors] == ["1", "", "", "", "4", ""]
     assert names(record)[-1] == "Tide Group"
+
+
+@pytest.mark.parametrize(
+    ("written", "people"),
+    [
+        ("Food and Drug Administration", ["Food and Drug Administration"]),
+        ("Gabriel {García Márquez}", ["García Márquez, Gabriel"]),
+        ("Ann Doe, Peter Roe, and Cy Poe", ["Ann Doe", "Peter Roe", "Cy Poe"]),
+    ],
+)
+def test_bibtex_authors_as_people_type_them(written, people):
+    assert names(read_one("a.bib", f"@misc{{k, title={{Ice}}, author={{{written}}}}}")) == people
+
+
+def test_openalexs_keywords_are_tags_in_any_layout():
+    record = read_one("a.csv", "id,title,keywords\nhttps://openalex.org/W1,Kelp,Biology|Sea\n")
+    assert (record.keyphrases, record.tags) == ([], ["Biology", "Sea"])
 
 
 def test_bibtex_names_and_cross_references_are_resolved():

@@ -180,6 +180,10 @@ CITATIONS = [
 TEACHING = [
     "Week 2",
     "Kelp Forests, Sea Otters and Urchins",
+    "Late work loses 10% a day, per Senate Policy 4.2 (2019).",
+    "Read Brady (2016) before week 2.",
+    "Schedule\n\nKyoto Protocol, 1997",
+    "Outcomes\n\nApply Smith, J. (1999) model of leaching.",
     "The exam is on 12 May 2026.",
     "Explain Cation Exchange.",
     "As Lee et al. (2019) say, it is late, and we will see that this is so.",
@@ -207,13 +211,14 @@ def test_a_word_file_gives_its_subtitle_text_boxes_and_equations():
     box = "<w:txbxContent><w:p><w:r><w:t>In a box.</w:t></w:r></w:p></w:txbxContent>"
     spaces = f'{nsdecls("w", "m")} xmlns:mc="urn:compatibility"'
     for xml in (
+        f'<w:r {spaces}><w:sym w:font="Symbol" w:char="F06D"/></w:r>',
         f"<m:oMath {spaces}><m:r><m:t>π</m:t></m:r></m:oMath>",
         f"<w:r {spaces}><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></w:r>",
     ):
         paragraph._p.append(parse_xml(xml))
     document.save(file := io.BytesIO())
     assert read_one("a.docx", file.getvalue()).text.split("\n\n") == [
-        *("Tides: A first course", "", "Some 10³π", "In a box.")
+        *("Tides: A first course", "", "Some 10³μπ", "In a box.")
     ]
 
 

@@ -125,6 +125,22 @@ def test_rows_above_the_header_are_accounted_for_and_another_header_can_be_chose
     assert "no row starts on line 9" in read("a.csv", table, header_rows={"": 9})[1][0].cause
 
 
+def test_a_plain_pair_of_names_outranks_the_rest_of_its_column():
+    records, _ = read("a.csv", 'title,author\nIce,"Ann Lee, Peter Roe"\nSea,"Voss, Ada; Wu, Bo"\n')
+    assert names(records[0]) == ["Ann Lee", "Peter Roe"]
+
+
+def test_a_repeated_heading_and_a_merged_cell_lose_nothing():
+    with xlsxwriter.Workbook(file := io.BytesIO()) as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_row(0, 0, ["Department", "Description", "Description"])
+        sheet.merge_range(1, 0, 2, 0, "Physics")
+        sheet.write_row(1, 1, ["Light.", "Lenses."])
+        sheet.write_row(2, 1, ["Sound."])
+    read_back = [(record.tags, record.abstract) for record in read("a.xlsx", file.getvalue())[0]]
+    assert read_back == [(["Physics"], "Light.\n\nLenses."), (["Physics"], "Sound.")]
+
+
 def test_every_column_is_offered():
     header = ",".join(f"c{n}" for n in range(700))
     read("a.csv", f"title,{header}\nIce,{header}\n", survey := Survey())
@@ -265,6 +281,20 @@ def test_other_tables_are_read_by_named_columns():
         ("Bureau, Marie-Christine", "Bureau, Marie-Christine"),
         ("Deokar, Amit, V", "Deokar, Amit, V"),
         ("Rodríguez R., Arturo", "Rodríguez R., Arturo"),
+        ("Vargas Llosa, Jorge Mario", "Vargas Llosa, Jorge Mario"),
+        ("Fisheries and Oceans Canada", "Fisheries and Oceans Canada"),
+        ("Pfizer, Inc.", "Pfizer, Inc."),
+        ("Smith, J. and colleagues", "Smith, J."),
+        ("Ann Lee1,2*, Bo Wu3 and Cy Young (Corresponding author)", "Ann Lee|Bo Wu|Cy Young"),
+        ("Lee, Ann (Tide University); Wei Chen 0001", "Lee, Ann|Wei Chen 0001"),
+        ("Centers for Disease Control (CDC)", "Centers for Disease Control (CDC)"),
+        ("Lee K. Electronic address: k@example.org.; Wu B", "Lee K.|Wu B"),
+        ("John Roe, MD; García López, MD", "John Roe|García López, MD"),
+        (
+            "['Doe, A.; Roe, B.', 'Bin Mahmood, Ahmad Wafi']",
+            "Doe, A.|Roe, B.|Bin Mahmood, Ahmad Wafi",
+        ),
+        ("['Doe, A., Roe, B.', 'Poe, C.']", "Doe, A.|Roe, B.|Poe, C."),
         ("Gómez R., Carlos A.; Lee, Kim", "Gómez R., Carlos A.|Lee, Kim"),
         ("Redman A., Wiek A.; Lee K.", "Redman A.|Wiek A.|Lee K."),
         ("Center, David", "Center, David"),

@@ -81,7 +81,12 @@ FORMATS = (
 )
 UNREAD = (
     _unread("Scopus's plain text", r"\A\s*Scopus\s+EXPORT DATE:", "export CSV or RIS instead"),
-    _unread("Ovid's text export", r"(?m)^<1\.? ?>\s+(?:[A-Z][\w /]+\n+[ \t]|[A-Z]{2} +- )"),
+    _unread(
+        "Ovid's text export",
+        r"(?m)^(?:Result )?<1\.? ?>\s+(?:[A-Z][\w /]+\n+[ \t]|[A-Z]{2} +- )"
+        r"|^(?:Result )?1\.\s+(?:Title|Unique Identifier|Accession Number)\n+[ \t]"
+        r"|^\[[A-Z].*\]\s+(?:UI|AN): \d",
+    ),
     _unread("Embase's plain text", rf"{BANNER}RECORD 1\s+[A-Z ]{{4,}}\n"),
     _unread("EBSCO's text export", rf"{BANNER}Record: 1\s+Title:"),
     _unread("the Cochrane Library's plain text", rf"{BANNER}Record #1 of \d"),

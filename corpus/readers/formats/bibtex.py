@@ -8,10 +8,10 @@ import bibtexparser
 from bibtexparser.middlewares.names import split_multiple_persons_names
 from bibtexparser.model import Entry
 
+from corpus.names import is_organisation
 from corpus.readers.columns import Row, Vocabulary
 from corpus.readers.formats import Rows
 from corpus.readers.latex import GROUP, decode
-from corpus.readers.markup import without_markup
 from corpus.readers.record import Refusal
 from corpus.readers.source import Source
 from corpus.readers.values import COLOUR_CODE
@@ -23,6 +23,7 @@ BLOCK = re.compile(
 """A wrapped abstract may also start a line with "@", but not with a citation key after it."""
 MISSING_COMMA = re.compile(r'(?<=[}"])(?=[ \t]*\n\s*+[a-zA-Z_-]{3,} *= *[{"])')
 COMMENT = re.compile(r"\s*@comment\s*\{", re.IGNORECASE)
+BRACED_FAMILY = re.compile(r"([^,]+) \{([^{},]+ [^{},]+)\}")
 NAME_PART = re.compile(r"(?:^|,)\s*(family|given|prefix|suffix)\s*=\s*((?:\{[^{}]*\}|[^,])*)")
 PIECE = re.compile(r'(?<!\\)[{}"#]')
 VOCABULARY = Vocabulary(
@@ -123,7 +124,9 @@ def _cells(entry: Entry, macros: dict[str, str]) -> dict[str, object]:
         value = " ".join(_expand(field.value, macros).split())
         if name in ("author", "editor"):
             names = split_multiple_persons_names(value)
-            cells[name] = [person for written in names for person in _people(written)]
+            cells[name] = list(map(_person, names))
+            if "{" not in value and any(map(is_organisation, names)):  # It lacks its braces.
+                cells[name] = decode(value, certain=True)
         elif name == "doi":
             cells[name] = re.sub(r"[\\{}]", "", re.sub(r"\\textunderscore\s*", "_", value))
         elif name == "keywords" and name in cells:  # Some publishers repeat it for each keyword.
@@ -133,9 +136,11 @@ def _cells(entry: Entry, macros: dict[str, str]) -> dict[str, object]:
     return cells
 
 
-def _people(written: str) -> list[object]:
+def _person(written: str) -> object:
     """What stands between two "and"s. Braces make it one name, whatever it holds."""
     if parts := NAME_PART.findall(written):
-        return [{part: decode(text, certain=True) for part, text in parts}]
-    name = without_markup(decode(written, certain=True))
-    return [{"name": name}] if re.fullmatch(GROUP, written) else [*name.split(";")]
+        return {part: decode(text, certain=True) for part, text in parts}
+    if found := BRACED_FAMILY.fullmatch(written):
+        return {"name": decode(f"{found[2]}, {found[1]}", certain=True)}
+    name = decode(written, certain=True)
+    return {"name": name} if re.fullmatch(GROUP, written) else name

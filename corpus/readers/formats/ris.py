@@ -24,5 +24,6 @@ def read(source: Source) -> Rows:
     for entry in entries(source.lines(), FIELD, once={"TY"}):
         cells = entry.cells(LISTED)
         if "KW" in cells:
-            cells["KW"] = subject_headings(cells["KW"])
+            terms = subject_headings(cells["KW"])  # Some publishers put them all on one line.
+            cells["KW"] = terms[0] if len(terms) == 1 and terms[0].count(",") > 1 else terms
         yield Row(entry.line, cells, VOCABULARY)

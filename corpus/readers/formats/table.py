@@ -27,7 +27,9 @@ def read(source: Source) -> Rows:
             if isinstance(row, Refusal):
                 yield row
             else:
-                cells = dict(zip(columns, row[1], strict=True))
+                cells: dict[str, object] = dict(zip(columns, row[1], strict=True))
+                if {"Item Type", "Author"} <= cells.keys():  # Zotero parts names only at ";".
+                    cells["Author"] = f"{cells['Author']};" if cells["Author"] else ""
                 yield Row(row[0], cells, vocabulary, table.sheet, first)
 
 

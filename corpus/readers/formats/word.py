@@ -22,6 +22,12 @@ UNSEEN = (
 )
 RUNS = f"(.//w:r | .//m:r)[not({UNSEEN})]"
 """Tracked insertions, links and equations are text; deletions and a form's prompts are not."""
+LATIN = "abcdefghiklmnopqrstuwxyz"
+GREEK = "αβχδεφγηικλμνοπθρστυωξψζ"
+SYMBOL_FONT = dict(
+    zip(f"{LATIN}{LATIN.upper()}°±£³´®", f"{GREEK}{GREEK.upper()}°±≤≥×→", strict=True)
+)
+"""What Insert Symbol shows for each code of that font."""
 HIDDEN = "w:rPr/w:vanish[not(@w:val = '0' or @w:val = 'false')]"
 
 
@@ -64,6 +70,10 @@ def _text(run: Any, hidden_styles: set[str], before: str) -> str:
         return "".join(run.itertext("{*}t"))
     if run.style in hidden_styles or (run.rPr is not None and run.xpath(HIDDEN)):
         return ""
+    if symbols := run.xpath("w:sym[@w:font = 'Symbol']/@w:char"):
+        return run.text + "".join(
+            SYMBOL_FONT.get(chr(int(code, 16) & 0xFF), "") for code in symbols
+        )
     is_power = before[-1:].isdigit() and run.rPr is not None and run.rPr.superscript
     return raised(run.text) if is_power and POWER.fullmatch(run.text) else run.text
 

@@ -66,9 +66,9 @@ def _marked_up(element: Element) -> str:
         if child.tag is etree.Entity:
             pieces.append(child.text)
         elif isinstance(child.tag, str) and (name := etree.QName(child).localname) not in NOT_TEXT:
-            inner = _marked_up(child)
+            inner = "" if child.get("ref-type") == "fn" else _marked_up(child)
             # A citation's number often touches the word before it.
-            gap = " " * (name == "xref" and "".join(pieces[-2:])[-1:].isalpha())
+            gap = " " * (bool(inner) and name == "xref" and "".join(pieces[-2:])[-1:].isalpha())
             pieces.append(f"{gap}<jats:{name}>{inner}</jats:{name}>")
         pieces.append(child.tail or "")
     return "".join(pieces).replace("\n", " ")
@@ -144,7 +144,7 @@ def _jats(article: Element) -> Cells:
         "title": _text(front, "title-group/article-title"),
         "subtitle": _text(front, "title-group/subtitle"),
         "abstract": _marked_up(abstracts[0]) if abstracts else "",
-        "body": _text(article, "body"),
+        "body": "".join(_texts(article, "body") + _texts(article, "back/app-group")),
         "authors": [
             _contributor(each)
             for each in contributors
