@@ -28,6 +28,7 @@ from extraction.ranker.shipped import was_trained_on
 from extraction.recipes import stop_phrases_of
 from extraction.results import OTHER_RUNS
 from extraction.text.keys import phrase_key
+from groups.knowledge import GROUPS, HIERARCHY
 from groups.members import Scope, load_members, own_papers, stream_members, summaries_of
 from groups.methods.base import RARE_SHARE, Background
 from groups.methods.contrast_model import was_fitted_on
@@ -36,7 +37,6 @@ from groups.peer_sets import group_peers
 from groups.peers.counts import Peers
 from groups.peers.member import Member
 from groups.peers.summary import Summary, summarise
-from groups.refresh import GROUPS_JOB, HIERARCHY_JOB, PEERS_JOB
 
 DERIVED = "groups"
 
@@ -160,10 +160,7 @@ def as_gold(item: GoldItem, languages: dict[int, str]) -> GoldPhrases:
 
 def awaited_jobs(member_kind: str) -> list[str]:
     """Until these have ended, a document that a method has not reached would score zero."""
-    return [
-        *with_needs(OTHER_RUNS),
-        *([PEERS_JOB, HIERARCHY_JOB, GROUPS_JOB] if member_kind else []),
-    ]
+    return with_needs(OTHER_RUNS, *([GROUPS, HIERARCHY] if member_kind else []))
 
 
 class Texts:

@@ -1,4 +1,4 @@
-"""Every change that people make to groups. Each sets the refresh of the results going."""
+"""Every change that people make to groups. Each tells the pipeline."""
 
 import unicodedata
 from collections import defaultdict
@@ -13,15 +13,11 @@ from common.batches import in_batches
 from common.errors import InputError
 from common.human_work import human_work_in
 from corpus.models import Collection, User
+from corpus.pipeline import changed
+from groups.knowledge import GROUP_MEMBERS
 from groups.members import Scope
 from groups.membership import ROWS_A_WRITE, list_members, replace_members
 from groups.models import LONGEST_NAME, Group, GroupMember, Origin
-from groups.refresh import refresh_groups, train_if_due
-
-
-def refresh(collection: Collection, group: Group | None = None) -> None:
-    refresh_groups(collection, group)
-    train_if_due(collection)
 
 
 def locked_groups(collection: Collection, kind: str) -> list[Group]:
@@ -83,7 +79,7 @@ def create_group(
     name = checked_name(name, locked_groups(collection, kind))
     group = collection.groups.create(name=name, kind=kind, origin=origin, created_by=user, **fields)
     replace_members(group, known_members(collection, kind, member_ids))
-    refresh(collection, group)
+    changed(collection, GROUP_MEMBERS)
     return group
 
 
@@ -104,7 +100,7 @@ def change_members(group: Group, change: Callable[[set[int]], set[int]]) -> None
     if replace_members(group, wanted):
         group.follows_rule = False
         group.save(update_fields=["follows_rule"])
-        refresh(group.collection, group)
+        changed(group.collection, GROUP_MEMBERS)
 
 
 def set_members(group: Group, member_ids: Iterable[int]) -> None:
@@ -161,10 +157,10 @@ def sync_groups(
             group = collection.groups.create(name=free_name(name, taken), **fields)
             alike[name_key(name)] = group
         wanted[group].update(ids)
-    changed = [list_members(g, known_members(collection, kind, ids)) for g, ids in wanted.items()]
+    differ = [list_members(g, known_members(collection, kind, ids)) for g, ids in wanted.items()]
     for group in own if drop_others else ():
         if group not in wanted and not (added_by_hand([group]) or human_work_in(group)):
             group.delete()
-    if any(changed):
-        refresh(collection)
+    if any(differ):
+        changed(collection, GROUP_MEMBERS)
     return list(wanted)

@@ -296,7 +296,7 @@ def _main_phrases_of(peers: PeerSet) -> MainPhrases:
 
     def gather() -> MainPhrases:
         found = defaultdict(list)
-        for ranking in rankings_among(peers, ids, settings).values():
+        for ranking in rankings_among(peers, ids, settings, roughly=True).values():
             for phrase in (*ranking.keyphrases, *ranking.shared):
                 found[phrase.key].append(phrase)
         return MappingProxyType({key: tuple(phrases) for key, phrases in found.items()})
@@ -307,7 +307,7 @@ def _main_phrases_of(peers: PeerSet) -> MainPhrases:
         for row in own.rows
     ]
     marks = sorted(marks_of(scope, ids).items())
-    version = recipe_of(ranking_recipe(peers, settings), marks, corrections)
+    version = recipe_of(ranking_recipe(peers, settings), peers.counts_recipe, marks, corrections)
     return _main_phrases.get(peers.slot, gather, version)
 
 

@@ -13,19 +13,15 @@ from typing import NamedTuple
 
 import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
-from django.urls import reverse
 from django.utils import timezone
 
 from common.caches import Cache
-from corpus.jobs.control import start_job
 from corpus.jobs.steps import Step, report_progress, step
 from corpus.models import Authorship, Collection, Document, Job, State
-from corpus.pipeline import IMPORT_JOB, PEOPLE
+from corpus.pipeline import pending
 from extraction.recipes import lacking, recipe_of, unchanged
-from extraction.results import KEYPHRASES
 from groups.members import Scope
 from groups.models import PaperVector, PeopleStamp, StoredEncoder, StoredSegment
-from groups.refresh import PEERS_JOB
 from groups.search.encoder import (
     OFF,
     Encoder,
@@ -39,6 +35,7 @@ from groups.search.index import (
     SEGMENT_SIZE,
     Encodes,
     PaperIndex,
+    PaperTerms,
     Segment,
     encode_paper,
 )
@@ -107,29 +104,17 @@ def _authors(collection: Collection, index: PaperIndex) -> Authors:
     return Authors.of(np.fromiter(chain.from_iterable(pairs), np.int64), index)
 
 
-INDEX_JOB = "expert index"
-FETCH_JOB = "encoder"
-ENCODING_JOB = "encoding"
+# The names of its products.
+EXPERT_INDEX = "expert index"
+ENCODER = "encoder"
+PAPER_VECTORS = "encoding"
 PAPERS_A_BATCH = 12
-# On a machine with no network, each import would otherwise leave one more failed job.
+# On a machine with no network, each change would otherwise leave one more failed job.
 PAUSE_AFTER_FAILURE = timedelta(days=1)
 
 
-def on_people_changed(collection: Collection) -> None:
+def stamp_people(collection: Collection) -> None:
     PeopleStamp.objects.update_or_create(collection=collection, defaults={"token": uuid.uuid4()})
-    refresh_index(collection)
-
-
-def refresh_index(collection: Collection, encode: bool = True) -> Job:
-    return start_job(
-        collection,
-        "Index papers for expert search",
-        plan_index,
-        {"encode": encode},
-        key=INDEX_JOB,
-        after=[IMPORT_JOB, PEOPLE],
-        link=reverse("experts", args=[collection.pk]),
-    )
 
 
 def papers_of(collection: Collection) -> QuerySet[Document]:
@@ -138,25 +123,22 @@ def papers_of(collection: Collection) -> QuerySet[Document]:
     return collection.documents.filter(Exists(by_listed)).order_by("pk")
 
 
-def unencoded(collection: Collection) -> QuerySet[Document]:
-    return lacking(papers_of(collection), PaperVector.objects.all(), encoder_version())
+def has_papers(collection: Collection) -> bool:
+    """Or had, when it was last indexed."""
+    stored = StoredSegment.objects.filter(collection=collection)
+    return stored.exists() or collection.people.listed().exists()
 
 
-@step("experts.plan")
-def plan_index(job: Job, _: list[None]) -> list[Step]:
-    states = papers_of(job.collection).values_list(
-        "pk", "digest", "vector__digest", "vector__recipe"
-    )
+def outdated_segments(collection: Collection) -> list[Step]:
+    states = papers_of(collection).values_list("pk", "digest", "vector__digest", "vector__recipe")
     version = encoder_version()
     wanted = {
         number: recipe_of(INDEX_VERSION, version, list(rows))
         for number, rows in groupby(states.iterator(), lambda row: row[0] // SEGMENT_SIZE)
     }
-    stored = StoredSegment.objects.filter(collection=job.collection)
+    stored = StoredSegment.objects.filter(collection=collection)
     stored.exclude(number__in=wanted).delete()
     stale = sorted(wanted.items() - set(stored.values_list("number", "recipe")))
-    if job.params["encode"] and encoder_name() != OFF and unencoded(job.collection).exists():
-        (start_encoding if version else start_fetching)(job.collection)
     return [Step(build_segments, stale)]
 
 
@@ -166,51 +148,53 @@ def build_segments(job: Job, items: list[tuple[int, str]]) -> None:
     for number, recipe in items:
         first = number * SEGMENT_SIZE
         documents = papers_of(job.collection).filter(pk__range=(first, first + SEGMENT_SIZE - 1))
-        if not (papers := list(documents.only("digest", "title", "abstract", "body"))):
+        place = {"collection": job.collection, "number": number}
+        if not (papers := terms_of(documents, segments_of(job.collection).filter(**place).first())):
             continue
-        ids = [paper.pk for paper in papers]
+        ids, digests = zip(*papers, strict=True)
         vectors = PaperVector.objects.filter(pk__in=ids, recipe=version)
         current = {(vector.pk, vector.digest): bytes(vector.data) for vector in vectors}
-        encoded = [current.get((paper.pk, paper.digest), b"") for paper in papers]
-        data = Segment.of(ids, papers, encoded, version).to_bytes()
-        StoredSegment.objects.defer("data").update_or_create(
-            collection=job.collection,
-            number=number,
-            defaults={"version": INDEX_VERSION, "recipe": recipe, "data": data},
-        )
+        encoded = [current.get(state, b"") for state in papers]
+        data = Segment.of(ids, list(papers.values()), encoded, version).to_bytes()
+        fields = {"version": INDEX_VERSION, "recipe": recipe, "digests": digests, "data": data}
+        StoredSegment.objects.defer("data").update_or_create(**place, defaults=fields)
 
 
-def start_fetching(collection: Collection) -> None:
-    recent = collection.jobs.filter(created_at__gt=timezone.now() - PAUSE_AFTER_FAILURE)
-    params = {"encoder": encoder_name()}
-    if not recent.filter(key=FETCH_JOB, params=params).exclude(state=State.DONE).exists():
-        link = reverse("experts", args=[collection.pk])
-        start_job(collection, "Fetch the sentence encoder", fetch, params, key=FETCH_JOB, link=link)
+def terms_of(
+    documents: QuerySet[Document], earlier: StoredSegment | None
+) -> dict[tuple[int, str], PaperTerms]:
+    """By id and digest, in order. Only the texts that the earlier segment lacks are read."""
+    known = {}
+    if earlier and earlier.digests:
+        segment = Segment.from_bytes(earlier.data)
+        states = zip(segment.ids.tolist(), earlier.digests, strict=True)
+        known = dict(zip(states, segment.papers(), strict=True))
+    found = {each: known[each] for each in documents.values_list("pk", "digest") if each in known}
+    new = documents.exclude(pk__in=[pk for pk, _ in found])
+    for paper in new.only("digest", "title", "abstract", "body"):
+        found[paper.pk, paper.digest] = PaperTerms.of(paper)
+    return dict(sorted(found.items()))
+
+
+def lacks_encoder(collection: Collection) -> bool:
+    if encoder_name() == OFF or encoder_version() or not papers_of(collection).exists():
+        return False
+    recent = collection.jobs.filter(
+        key=ENCODER, created_at__gt=timezone.now() - PAUSE_AFTER_FAILURE
+    )
+    tried = recent.exclude(state=State.DONE).values_list("params", flat=True)
+    return not any(params.get("version", "").endswith(encoder_name()) for params in tried)
 
 
 @step("experts.fetch_encoder", slow=True)
 def fetch(job: Job, _: list[None]) -> None:
-    if not encoder_version():
+    if encoder_name() != OFF and not encoder_version():
         store_encoder(job)
-    start_encoding(job.collection)
 
 
-def start_encoding(collection: Collection) -> None:
-    """It takes far longer than the work that profiles and keyphrases wait for, so it goes last."""
-    start_job(
-        collection,
-        "Read papers for their meaning",
-        plan_encoding,
-        key=ENCODING_JOB,
-        after=[IMPORT_JOB, KEYPHRASES, PEERS_JOB, INDEX_JOB],
-        link=reverse("experts", args=[collection.pk]),
-    )
-
-
-@step("experts.plan_encoding")
-def plan_encoding(job: Job, _: list[None]) -> list[Step]:
-    ids = list(unencoded(job.collection).values_list("pk", flat=True))
-    return [Step(encode_papers, ids, PAPERS_A_BATCH, Document), Step(index_vectors)] if ids else []
+def unencoded_papers(collection: Collection) -> list[Step]:
+    stale = lacking(papers_of(collection), PaperVector.objects.all(), encoder_version())
+    return [Step(encode_papers, list(stale.values_list("pk", flat=True)), PAPERS_A_BATCH, Document)]
 
 
 @step("experts.encode")
@@ -232,37 +216,22 @@ def encode_papers(job: Job, document_ids: list[int]) -> None:
         )
 
 
-@step("experts.index_vectors")
-def index_vectors(job: Job, _: list[None]) -> None:
-    refresh_index(job.collection, encode=False)
-
-
-QUIET = timedelta(hours=1)
-
-
 class IndexStatus(NamedTuple):
     is_indexed: bool
     by_meaning: bool
-    is_off: bool = False
-    job: Job | None = None
+    is_off: bool
+    is_behind: bool
+    """The index of phrases has yet to take in a change."""
+    job: Job | None
 
 
 def status_of(scope: Scope) -> IndexStatus:
     index, _ = load_index(scope.collection)
-    version = encoder_version()
-    status = IndexStatus(bool(len(index.ids)), bool(version) and index.is_encoded_by(version))
-    if status.by_meaning or scope.public:
-        return status
-    is_off = status.is_indexed and encoder_name() == OFF
-    return status._replace(is_off=is_off, job=None if is_off else _job(scope))
-
-
-def _job(scope: Scope) -> Job | None:
-    """A member's visit starts the work if an upgrade or a new encoder has left it undone."""
-    jobs = scope.collection.jobs.filter(key__in=[PEOPLE, INDEX_JOB, FETCH_JOB, ENCODING_JOB])
-    if active := jobs.active().last():
-        return active
-    if not jobs.filter(created_at__gt=timezone.now() - QUIET).exists() and scope.members().exists():
-        return refresh_index(scope.collection)
-    last = jobs.filter(key__in=[FETCH_JOB, ENCODING_JOB]).first()
-    return last if last and last.state != State.DONE else None
+    version, is_indexed = encoder_version(), bool(len(index.ids))
+    by_meaning = bool(version) and index.is_encoded_by(version)
+    is_off = not scope.public and encoder_name() == OFF
+    job = pending(scope.collection, EXPERT_INDEX)
+    is_behind = bool(job and job.is_active)
+    if not is_behind and is_indexed:
+        job = None if by_meaning or is_off else pending(scope.collection, PAPER_VECTORS)
+    return IndexStatus(is_indexed, by_meaning, is_off, is_behind, None if scope.public else job)

@@ -5,20 +5,22 @@ once.
 """
 
 import mmap
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from tempfile import TemporaryFile
 from threading import Lock
-from typing import IO, Any, TypeVar
+from typing import IO, Any, NamedTuple, TypeVar
 from weakref import WeakSet
 
+import numpy as np
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
 from common.caches import Cache
 from common.errors import InputError
+from common.packing import pack, unpack
 from corpus.models import Collection
 from extraction.recipes import recipe_of
 from groups.hierarchy.model import HierarchyModel
@@ -26,16 +28,26 @@ from groups.methods.base import Background
 from groups.methods.contrast_model import ContrastModel, shipped_model
 from groups.methods.table import DEFAULT_ALPHA, METHODS, GroupSettings
 from groups.models import Artefact, Group, StoredSummary, Tuning
-from groups.peers.counts import CollectionStatistics
+from groups.peers.counts import CollectionStatistics, PeerIndex, Peers
 from groups.peers.summary import SUMMARY_VERSION
 
 T = TypeVar("T")
+Counts = TypeVar("Counts", CollectionStatistics, Peers, PeerIndex)
 PART_SIZE = 4 * 2**20
 LARGEST_HELD = 8 * 2**20
 STATISTICS = "statistics"
-HIERARCHY = "hierarchy"
 
-_statistics = Cache[CollectionStatistics](12)
+# The names by which the pipeline knows this app's products. The hierarchy's artefact has the same.
+PEERS = "peers"
+GROUPS = "groups"
+DIRECTORY = "directory"
+HIERARCHY = "hierarchy"
+# And those of their inputs.
+GROUP_MEMBERS = "group members"
+HIERARCHY_ASKED = "hierarchy asked for"
+ACTIVE_TUNING = "active tuning"
+
+_statistics = Cache[CollectionStatistics](24)
 _hierarchies = Cache[HierarchyModel](8)
 _contrast_models = Cache[ContrastModel](12)
 # Not a cache: the mappings that are still in use somewhere, for `let_go` to find.
@@ -44,18 +56,27 @@ _mappings_lock = Lock()
 
 
 class NotReady(InputError):
-    def __init__(self) -> None:
-        super().__init__("The phrases have not been worked out yet.")
+    def __init__(self, message: str = "The phrases have not been worked out yet.") -> None:
+        super().__init__(message)
 
 
-def artefacts_of(collection: Collection, group: Group | None = None) -> QuerySet[Artefact]:
+def readable_artefacts(collection: Collection) -> QuerySet[Artefact]:
     """Oldest first, without those that are half written or that this version cannot read."""
-    found = Artefact.objects.filter(collection=collection, group=group, version=SUMMARY_VERSION)
+    found = Artefact.objects.filter(collection=collection, version=SUMMARY_VERSION)
     return found.exclude(size=None).order_by("pk")
 
 
+def artefacts_of(collection: Collection, group: Group | None = None) -> QuerySet[Artefact]:
+    return readable_artefacts(collection).filter(group=group)
+
+
 def save_artefact(
-    collection: Collection, name: str, data: bytes, recipe: str, group: Group | None = None
+    collection: Collection,
+    name: str,
+    data: bytes,
+    recipe: str,
+    group: Group | None = None,
+    amends: Artefact | None = None,
 ) -> None:
     """Part by part, so that other writers get their turn. Readers see the old one until the end."""
     place = {"collection": collection, "name": name, "group": group}
@@ -63,7 +84,7 @@ def save_artefact(
     # If a newer one has cleared this one away, or its group was deleted, nobody needs it.
     with suppress(IntegrityError):
         artefact = Artefact.objects.create(
-            **place, version=SUMMARY_VERSION, recipe=recipe, from_bodies=from_bodies
+            **place, version=SUMMARY_VERSION, recipe=recipe, from_bodies=from_bodies, amends=amends
         )
         for start in range(0, len(data), PART_SIZE):
             artefact.parts.create(data=data[start : start + PART_SIZE])
@@ -116,6 +137,39 @@ def let_go(**_: object) -> None:
             content.madvise(mmap.MADV_DONTNEED)
 
 
+class StoredCounts(NamedTuple):
+    """Counts as they were last made in full, and what has changed since."""
+
+    base: Artefact
+    amendment: Artefact | None
+
+    @property
+    def recipe(self) -> str:
+        return (self.amendment or self.base).recipe
+
+    def load(self, counts: type[Counts], cache: Cache[Counts]) -> Counts:
+        base = loaded(self.base, counts.from_bytes, cache)
+
+        def amended(data: memoryview) -> Counts:
+            _, (removed, added) = unpack(data)
+            return base.amended(counts.from_bytes(removed.data), counts.from_bytes(added.data))
+
+        return loaded(self.amendment, amended, cache) if self.amendment else base
+
+    def amend(self, removed: Counts, added: Counts, recipe: str) -> None:
+        """Both hold the whole change since the base, and so replace the last amendment."""
+        base, parts = self.base, (np.frombuffer(c.to_bytes(), np.uint8) for c in (removed, added))
+        name = f"{base.name} amendment"
+        save_artefact(base.collection, name, pack(None, parts), recipe, base.group, amends=base)
+
+
+def with_amendments(artefacts: Iterable[Artefact]) -> dict[str, StoredCounts]:
+    artefacts = list(artefacts)
+    amendments = {each.amends_id: each for each in artefacts}
+    bases = (each for each in artefacts if not each.amends_id)
+    return {base.name: StoredCounts(base, amendments.get(base.pk)) for base in bases}
+
+
 @dataclass(frozen=True)
 class Knowledge:
     """Looked up once for a request or a batch, and loaded only as far as it is used."""
@@ -125,6 +179,10 @@ class Knowledge:
     @cached_property
     def artefacts(self) -> dict[str, Artefact]:
         return {artefact.name: artefact for artefact in artefacts_of(self.collection)}
+
+    @cached_property
+    def counts(self) -> dict[str, StoredCounts]:
+        return with_amendments(self.artefacts.values())
 
     @cached_property
     def tuning(self) -> Tuning | None:
@@ -148,8 +206,14 @@ class Knowledge:
         return DEFAULT_ALPHA if not self.tuning or self.tuning.alpha is None else self.tuning.alpha
 
     @property
+    def stored_statistics(self) -> StoredCounts:
+        if not self.is_ready:
+            raise NotReady
+        return self.counts[STATISTICS]
+
+    @property
     def statistics(self) -> CollectionStatistics:
-        return loaded(self.artefacts.get(STATISTICS), CollectionStatistics.from_bytes, _statistics)
+        return self.stored_statistics.load(CollectionStatistics, _statistics)
 
     @property
     def hierarchy(self) -> HierarchyModel | None:
@@ -169,16 +233,17 @@ class Knowledge:
         return Background(self.statistics, self.hierarchy, self.contrast)
 
     def recipe(self, settings: GroupSettings | None = None) -> str:
-        """A hash of all that goes into a result, apart from the members."""
-        if not self.is_ready:
-            raise NotReady
-        made_from = [self.artefacts[STATISTICS].recipe, (self.contrast or shipped_model()).version]
+        """A hash of all that goes into a result, apart from members and amendments."""
+        made_from: list[object] = [
+            self.stored_statistics.base.recipe,
+            (self.contrast or shipped_model()).version,
+        ]
         if settings:
             method = METHODS[settings.method]
             hierarchy = self.artefacts.get(HIERARCHY) if method.needs else None
             made_from += [
                 method.module.VERSION,
-                repr(settings),
+                settings.to_dict(),
                 hierarchy.recipe if hierarchy else "",
             ]
         return recipe_of(*made_from)

@@ -8,11 +8,11 @@ from collections.abc import Mapping, Sequence
 from django.db import transaction
 
 from corpus.models import Collection, User
-from groups.knowledge import Knowledge
+from corpus.pipeline import changed
+from groups.knowledge import ACTIVE_TUNING, Knowledge
 from groups.methods.contrast_model import ContrastModel
 from groups.methods.table import GroupSettings
 from groups.models import Tuning
-from groups.refresh import refresh_peers
 
 
 def save_tuning(
@@ -47,4 +47,4 @@ def activate_tuning(collection: Collection, tuning: Tuning | None) -> None:
     collection.tunings.filter(is_active=True).update(is_active=False)
     if tuning:
         collection.tunings.filter(pk=tuning.pk).update(is_active=True)
-    refresh_peers(collection)
+    changed(collection, ACTIVE_TUNING)

@@ -38,7 +38,7 @@ class Origin(models.TextChoices):
 
 
 class Group(models.Model):
-    """Written through `groups.changes`, which sets the refresh of its results going."""
+    """Written through `groups.changes`, which tells the pipeline."""
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="groups")
     name = models.CharField(max_length=LONGEST_NAME)
@@ -51,7 +51,7 @@ class Group(models.Model):
     around = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="+")
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
-    # What unites the members, and a hash of all that this and the stored rankings came from.
+    # What unites the members, and a hash of what that came from.
     themes = models.JSONField(default=list)
     recipe = models.CharField(max_length=32, blank=True)
 
@@ -200,6 +200,8 @@ class StoredSummary(models.Model):
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="+", db_index=False)
     digest = models.CharField(max_length=32)
     recipe = models.CharField(max_length=32)
+    # That of the analysis.
+    stamp = models.CharField(max_length=32, blank=True)
     version = models.CharField(max_length=50)
     # Differs for every document and every state of it, so that sums of marks reveal any change.
     mark = models.BigIntegerField()
@@ -212,6 +214,21 @@ class StoredSummary(models.Model):
 
     def __str__(self) -> str:
         return f"Summary of {self.document}"
+
+
+class FormerSummary(models.Model):
+    """That of a text since changed or deleted, kept while stored counts still include it."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="+", db_index=False)
+    document_number = models.BigIntegerField()
+    mark = models.BigIntegerField()
+    data = models.BinaryField()
+
+    class Meta:
+        indexes = [models.Index(fields=["collection", "document_number"])]
+
+    def __str__(self) -> str:
+        return f"Former summary of document {self.document_number}"
 
 
 class Artefact(models.Model):
@@ -227,6 +244,8 @@ class Artefact(models.Model):
     # Unset until the last part is written.
     size = models.BigIntegerField(null=True)
     from_bodies = models.BooleanField(default=False)
+    # The counts that this one brings up to date.
+    amends = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
 
     class Meta:
         indexes = [models.Index(fields=["collection", "name", "group"])]
@@ -252,9 +271,10 @@ class StoredRanking(models.Model):
     document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="+")
     person = models.ForeignKey(Person, models.CASCADE, null=True, related_name="+")
     method = models.CharField(max_length=50)
-    # Of the member's documents, and of the peers and the models.
+    # Of the member's documents; of the models and the last full counts; and of the amended counts.
     mark = models.BigIntegerField()
     recipe = models.CharField(max_length=32)
+    counts_recipe = models.CharField(max_length=32, blank=True)
     ranking = models.JSONField()
 
     # A merge of two people leaves these rows where they are.
@@ -299,6 +319,8 @@ class StoredSegment(models.Model):
     version = models.CharField(max_length=10)
     # A hash of the papers and vectors that it was made from.
     recipe = models.CharField(max_length=32)
+    # Of each paper's text, in the segment's order.
+    digests = models.JSONField(default=list)
     data = models.BinaryField()
 
     class Meta:

@@ -12,17 +12,16 @@ from corpus.jobs.steps import step
 from corpus.models import Authorship, Collection, Job, User
 from corpus.names import spelling_key
 from corpus.people.visibility import departments_of
-from corpus.pipeline import IMPORT_JOB
+from corpus.pipeline import with_needs
 from corpus.readers.source import Source
 from groups.changes import create_group, name_key, numbered, sync_groups
-from groups.knowledge import NotReady
+from groups.knowledge import PEERS, NotReady
 from groups.members import Scope, stream_members
 from groups.membership import members_by_rule
 from groups.models import Group, Kind, Origin
 from groups.peer_sets import NEAREST_PEERS, nearest_members
 from groups.peers.roster import GroupTableRow, read_group_table
 from groups.phrases.themes import MOST_CLUSTERS, Cluster, cluster
-from groups.refresh import PEERS_JOB
 
 MOST_NEAREST = 500
 
@@ -158,7 +157,6 @@ def groups_from_table(
 
 
 CLUSTERS_JOB = "clusters"
-EARLIER_JOBS = (IMPORT_JOB, PEERS_JOB)
 # All of them are in memory at once.
 MOST_CLUSTERED = 25_000
 
@@ -189,7 +187,7 @@ def start_clustering(
         find_clusters,
         params,
         key=CLUSTERS_JOB,
-        after=EARLIER_JOBS,
+        after=with_needs(PEERS),
         link=link,
         user=user,
     )

@@ -8,9 +8,9 @@ from common.caches import Cache
 from common.errors import InputError
 from extraction.recipes import recipe_of
 from groups.corrections import corrections_in, reworded
-from groups.knowledge import NotReady, artefacts_of, loaded
+from groups.knowledge import NotReady, StoredCounts, artefacts_of, with_amendments
 from groups.members import Scope, as_id, load_members, marks_of, stream_members
-from groups.models import Artefact, Group
+from groups.models import Group
 from groups.peers.counts import Neighbour, PeerIndex, Peers
 
 # Up to this many members are counted while the reader waits. More are counted by a job.
@@ -41,7 +41,7 @@ class PeerSet:
     recipe: str
     """A hash of who the peers are and what they wrote."""
     group: Group | None = None
-    stored: Mapping[str, Artefact] = field(default_factory=dict)
+    stored: Mapping[str, StoredCounts] = field(default_factory=dict)
     ids: list[int] | None = None
     """Given for a set that is small enough to count here, if that has not been done already."""
 
@@ -50,25 +50,38 @@ class PeerSet:
         """All picked sets share one, since they are large and few are asked for twice."""
         return self.scope.public, self.group.pk if self.group else self.label
 
+    @property
+    def base_recipe(self) -> str:
+        """The `recipe` of when they were last counted in full."""
+        counts = self.stored.get(peers_name(self.scope.kind))
+        return counts.base.recipe if counts else self.recipe
+
+    @property
+    def counts_recipe(self) -> str:
+        """A hash of the peers and of the collection, as amended."""
+        return recipe_of(self.recipe, self.scope.knowledge.stored_statistics.recipe)
+
     @cached_property
     def peers(self) -> Peers:
         if not self.scope.knowledge.is_ready:
             raise NotReady
-        artefact, ids = self.stored.get(peers_name(self.scope.kind)), self.ids
-        if artefact or ids is None:
-            return loaded(artefact, Peers.from_bytes, _peers)
+        if counts := self.stored.get(peers_name(self.scope.kind)):
+            return counts.load(Peers, _peers)
+        if (ids := self.ids) is None:
+            raise NotReady
         return _peers.get(self.slot, lambda: Peers.of(stream_members(self.scope, ids)), self.recipe)
 
     @cached_property
     def index(self) -> PeerIndex:
-        artefact, ids = self.stored.get(index_name(self.scope.kind)), self.ids
-        if artefact or ids is None:
-            return loaded(artefact, PeerIndex.from_bytes, _indexes)
+        if counts := self.stored.get(index_name(self.scope.kind)):
+            return counts.load(PeerIndex, _indexes)
+        if (ids := self.ids) is None:
+            raise NotReady
         knowledge = self.scope.knowledge
         return _indexes.get(
             self.slot,
             lambda: PeerIndex.of(stream_members(self.scope, ids), knowledge.statistics),
-            (self.recipe, knowledge.recipe()),
+            self.counts_recipe,
         )
 
 
@@ -88,7 +101,7 @@ def peer_set(scope: Scope, choice: str, member_id: int | None = None) -> PeerSet
 
 
 def everyone(scope: Scope) -> PeerSet:
-    stored = scope.knowledge.artefacts
+    stored = scope.knowledge.counts
     if not (counts := stored.get(peers_name(scope.kind))):
         raise NotReady
     return PeerSet(scope, "everyone", "Everyone else", counts.recipe, stored=stored)
@@ -107,11 +120,11 @@ def counted_here(scope: Scope, choice: str, label: str, ids: list[int]) -> PeerS
 
 def group_peers(scope: Scope, group: Group) -> PeerSet:
     """A small group as it stands now and as this reader sees it; a large one as last counted."""
-    stored = {artefact.name: artefact for artefact in artefacts_of(scope.collection, group)}
+    stored = with_amendments(artefacts_of(scope.collection, group))
     choice, ids = f"group:{group.pk}", sorted(scope.ids(group).order_by()[: MOST_LIVE + 1])
     if len(ids) <= MOST_LIVE:
         recipe = members_recipe(scope, marks_of(scope, ids))
-        current = {name: artefact for name, artefact in stored.items() if artefact.recipe == recipe}
+        current = {name: counts for name, counts in stored.items() if counts.recipe == recipe}
         return PeerSet(scope, choice, group.name, recipe, group, current, ids)
     if not (counts := stored.get(peers_name(scope.kind))):
         raise NotReady

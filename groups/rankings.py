@@ -1,21 +1,25 @@
 """A member's phrases among any peers. Every page and API call ranks through here.
 
-Pages that list many members read stored rankings. What is out of date is ranked afresh.
+Pages that list many members read stored rankings. What is out of date is ranked afresh. Only the
+longest lists may lag: there a line outlives a small change to other members, until the next
+full count.
 """
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
 
+from corpus.models import Collection, Job
+from corpus.pipeline import at_work, changed, pending
 from extraction.recipes import recipe_of
 from groups.corrections import corrected, corrections_in, settings_for
-from groups.knowledge import HIERARCHY, NotReady
+from groups.knowledge import HIERARCHY, HIERARCHY_ASKED, PEERS, NotReady
 from groups.members import Scope, load_members, marks_of
 from groups.methods.table import DEFAULT_METHOD, METHODS, GroupMethod, GroupSettings
-from groups.models import Group, StoredRanking
+from groups.models import Group, Hierarchy, StoredRanking
 from groups.peer_sets import PeerSet, everyone, group_peers
 from groups.peers.member import Member
 from groups.phrases.ranking import RankedPhrase, Ranking, rank_group
@@ -43,15 +47,53 @@ def default_method(scope: Scope) -> str:
 
 def settings_from(scope: Scope, values: Mapping[str, Any]) -> GroupSettings:
     chosen = {name: value for name in CHOSEN if (value := values.get(name)) not in (None, "")}
-    return allowed(scope, GroupSettings.from_dict(default_settings(scope).to_dict() | chosen))
+    settings = allowed(scope, GroupSettings.from_dict(default_settings(scope).to_dict() | chosen))
+    if not scope.public and not is_usable(scope, settings.method):
+        ask_for_hierarchy(scope.collection)
+    return settings
+
+
+@transaction.atomic
+def ask_for_hierarchy(collection: Collection) -> None:
+    """Its row says that it is wanted, so only the first to ask sets anything going."""
+    if Hierarchy.objects.defer("topics").get_or_create(collection=collection)[1]:
+        changed(collection, HIERARCHY_ASKED)
 
 
 def is_usable(scope: Scope, method: str) -> bool:
     return not METHODS[method].needs or HIERARCHY in scope.knowledge.artefacts
 
 
+def check_usable(scope: Scope, method: str) -> None:
+    if not is_usable(scope, method):
+        raise NotReady("This method needs the hierarchy, which has not been learned yet.")
+
+
+def offered_methods(scope: Scope) -> list[GroupMethod]:
+    """The team may also choose one that needs the hierarchy, and so have that learned."""
+    return usable_methods(scope) if scope.public else list(METHODS.values())
+
+
 def usable_methods(scope: Scope) -> list[GroupMethod]:
     return [method for name, method in METHODS.items() if is_usable(scope, name)]
+
+
+class Lag(NamedTuple):
+    """What a page tells its reader of the work that its phrases wait for."""
+
+    is_behind: bool
+    """The phrases that it shows are from before a change."""
+    job: Job | None
+
+
+def lag_of(scope: Scope, product: str = PEERS, method: str = DEFAULT_METHOD) -> Lag:
+    """Where there are phrases to show, a job that has stopped is left to every page's notice."""
+    is_learned = is_usable(scope, method)
+    if is_learned and scope.knowledge.is_ready:
+        job = at_work(scope.collection, product)
+        return Lag(bool(job), None if scope.public else job)
+    needed = [product] if is_learned else [product, HIERARCHY]
+    return Lag(False, None if scope.public else pending(scope.collection, *needed))
 
 
 def rank(
@@ -74,6 +116,7 @@ def rank_loaded(
         allowed(scope, settings or default_settings(scope)),
         scope.knowledge.background,
     )
+    check_usable(scope, settings.method)
     corrections = corrections_in(scope, members)
     rankings = {}
     if plain := [member for pk, member in members.items() if pk not in corrections]:
@@ -95,20 +138,12 @@ def stored_settings(scope: Scope, group: Group | None) -> list[GroupSettings]:
 
 
 def ranking_recipe(peers: PeerSet, settings: GroupSettings) -> str:
-    return recipe_of(peers.recipe, peers.scope.knowledge.recipe(settings))
+    return recipe_of(peers.base_recipe, peers.scope.knowledge.recipe(settings))
 
 
 def rows_of(peers: PeerSet, method: str, member_ids: Iterable[int]) -> QuerySet[StoredRanking]:
     members = {f"{peers.scope.kind}__in": member_ids}
     return StoredRanking.objects.filter(group=peers.group, method=method, **members)
-
-
-def unranked(peers: PeerSet, settings: GroupSettings, marks: Mapping[int, int]) -> list[int]:
-    rows = rows_of(peers, settings.method, peers.scope.ids(peers.group))
-    current = rows.filter(recipe=ranking_recipe(peers, settings))
-    return sorted(
-        pk for pk, _ in marks.items() - set(current.values_list(peers.scope.kind, "mark"))
-    )
 
 
 def store_rankings(peers: PeerSet, settings: GroupSettings, member_ids: list[int]) -> None:
@@ -121,6 +156,7 @@ def store_rankings(peers: PeerSet, settings: GroupSettings, member_ids: list[int
     rankings = rank_group(members, scope.knowledge.background, settings, peers.peers)
     stored = {int(ranking.member): ranking.to_dict() for ranking in rankings}
     shared = {"group": peers.group, "method": settings.method, "recipe": recipe}
+    shared["counts_recipe"] = peers.counts_recipe
     with transaction.atomic():
         if peers.group and not Group.objects.select_for_update().filter(pk=peers.group.pk).exists():
             return
@@ -150,7 +186,10 @@ def stored_rankings(
         return {}
 
 
-def rankings_among(peers: PeerSet, ids: list[int], settings: GroupSettings) -> dict[int, Ranking]:
+def rankings_among(
+    peers: PeerSet, ids: list[int], settings: GroupSettings, *, roughly: bool = False
+) -> dict[int, Ranking]:
+    """`roughly` is for those who read a large group whole, as the public may."""
     scope, found = peers.scope, {}
     if not is_usable(scope, settings.method):
         return {}
@@ -158,6 +197,8 @@ def rankings_among(peers: PeerSet, ids: list[int], settings: GroupSettings) -> d
         marks, corrections = marks_of(scope, ids), corrections_in(scope, ids)
         recipe = ranking_recipe(peers, replace(settings, top=STORED_PHRASES))
         rows = rows_of(peers, settings.method, ids).filter(recipe=recipe)
+        if peers.group and (peers.ids is not None or not (roughly or scope.public)):
+            rows = rows.filter(counts_recipe=peers.counts_recipe)
         for pk, mark, stored in rows.values_list(scope.kind, "mark", "ranking"):
             if marks.get(pk) == mark and pk not in corrections:
                 found[pk] = restored(stored, settings)

@@ -162,9 +162,7 @@ CELERY_IMPORTS = [
     "evaluation.reports.job",
     "evaluation.studies.job",
     "extraction.products",
-    "groups.expert_index",
-    "groups.origins",
-    "groups.refresh",
+    "groups.products",
     "kpsite.archive.restore",
 ]
 WORKER_PROCESSES = environment.whole_number(

@@ -2,11 +2,12 @@
 
 `CollectionStatistics` are of the whole collection, whatever the group, and `Peers` of one set
 of members. `PeerIndex` holds members as TF-IDF vectors, by term, to find the nearest at once.
+Each can be `amended` for a few members that have changed, at a cost that depends on those alone.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import blake2b
 from itertools import islice
@@ -18,7 +19,7 @@ from common.packing import pack, unpack
 from extraction.vectors.word_vectors import unit
 from groups.peers.member import Id, Member, apart
 from groups.peers.summary import TRAITS, Summary
-from groups.peers.tally import RunningTally, Tally, key_hashes
+from groups.peers.tally import AmendedTally, RunningTally, Tally, key_hashes
 
 # Fractions are added up as whole numbers of this many parts.
 PARTS = 100
@@ -29,13 +30,18 @@ SUMMED_TRAITS = ("score", "in_title", "whole")
 class CollectionStatistics:
     documents: int
     occurrences: int
-    uses: Tally
+    uses: Tally | AmendedTally
     """Documents and occurrences. Phrases of one document, which are most, are not kept."""
-    traits: Tally
+    traits: Tally | AmendedTally
     """Over the documents that shortlist a phrase: their number, and the `SUMMED_TRAITS`."""
 
     @classmethod
     def of(cls, summaries: Iterable[Summary]) -> "CollectionStatistics":
+        return cls.unpruned(summaries).pruned()
+
+    @classmethod
+    def unpruned(cls, summaries: Iterable[Summary]) -> "CollectionStatistics":
+        """With the phrases of one document too."""
         documents, traits = 0, RunningTally(1 + len(SUMMED_TRAITS))
         uses = RunningTally(2)
         for summary in summaries:
@@ -43,8 +49,35 @@ class CollectionStatistics:
                 documents += 1
                 uses.add(summary.uses.with_presence())
                 traits.add(Tally(summary.hashes, summed_traits(summary.traits)))
-        occurrences = int(uses.total().counts[:, 1].sum())
-        return cls(documents, occurrences, repeated(uses.total()), repeated(traits.total()))
+        return cls(documents, uses.total().column_sum(1), uses.total(), traits.total())
+
+    def pruned(self) -> "CollectionStatistics":
+        return replace(self, uses=repeated(self.uses), traits=repeated(self.traits))
+
+    def amendment(
+        self, gone: Iterable[Summary], come: Iterable[Summary]
+    ) -> tuple["CollectionStatistics", "CollectionStatistics"]:
+        """What to remove from the pruned statistics, and to add. These must be unpruned.
+
+        A second document can bring a pruned phrase back, so the rows are replaced whole.
+        """
+        old, new = self.unpruned(gone), self.unpruned(come)
+        uses = changed_rows(self.uses, old.uses.merged(), new.uses.merged())
+        traits = changed_rows(self.traits, old.traits.merged(), new.traits.merged())
+        return (
+            replace(old, uses=uses[0], traits=traits[0]).pruned(),
+            replace(new, uses=uses[1], traits=traits[1]).pruned(),
+        )
+
+    def amended(
+        self, removed: "CollectionStatistics", added: "CollectionStatistics"
+    ) -> "CollectionStatistics":
+        return CollectionStatistics(
+            self.documents - removed.documents + added.documents,
+            self.occurrences - removed.occurrences + added.occurrences,
+            AmendedTally(self.uses, removed.uses.merged(), added.uses.merged()),
+            AmendedTally(self.traits, removed.traits.merged(), added.traits.merged()),
+        )
 
     def documents_using(self, hashes: np.ndarray) -> np.ndarray:
         """For phrases of some document, which therefore have at least one."""
@@ -58,7 +91,9 @@ class CollectionStatistics:
         return np.maximum(1, self.uses.lookup(hashes)[:, 1]) / max(1, self.occurrences)
 
     def to_bytes(self) -> bytes:
-        return pack([self.documents, self.occurrences], [*self.uses, *self.traits])
+        return pack(
+            [self.documents, self.occurrences], [*self.uses.merged(), *self.traits.merged()]
+        )
 
     @classmethod
     def from_bytes(cls, data: bytes | memoryview) -> "CollectionStatistics":
@@ -71,21 +106,30 @@ def summed_traits(traits: np.ndarray) -> np.ndarray:
     return np.column_stack((np.ones(len(traits)), parts)).astype(np.uint32)
 
 
-def repeated(tally: Tally) -> Tally:
-    rows = tally.counts[:, 0] > 1
-    return Tally(tally.hashes[rows], tally.counts[rows])
+def repeated(tally: Tally | AmendedTally) -> Tally:
+    hashes, counts = tally.merged()
+    rows = counts[:, 0] > 1
+    return Tally(hashes[rows], counts[rows])
+
+
+def changed_rows(whole: Tally | AmendedTally, gone: Tally, come: Tally) -> list[Tally]:
+    """The rows of `whole` that a change touches, before it and after."""
+    hashes, after = np.union1d(gone.hashes, come.hashes), AmendedTally(whole, gone, come)
+    return [Tally(hashes, each.lookup(hashes).astype(np.uint32)) for each in (whole, after)]
 
 
 LARGEST_POOL = 20_000
+# These are next in line, for the places that an amendment frees.
+SPARE_POOL = 5_000
 
 
 @dataclass(frozen=True, eq=False)
 class Peers:
     ids: frozenset[Id]
-    uses: Tally
+    uses: Tally | AmendedTally
     """For every phrase, the members that use it and its occurrences among them."""
-    pool: dict[str, int]
-    """The paper's K: each member's leading candidates, and how many members have each."""
+    leading: dict[str, int]
+    """Each member's leading candidates, and how many members have each: `pool` and its spares."""
 
     @classmethod
     def of(cls, members: Iterable[Member]) -> "Peers":
@@ -97,7 +141,18 @@ class Peers:
                 ids.add(member.id)
                 pool.update(member.candidates.leading)
                 uses.add(member.uses.with_presence())
-        return cls(frozenset(ids), uses.total(), bounded(pool))
+        return cls(frozenset(ids), uses.total(), bounded(pool, LARGEST_POOL + SPARE_POOL))
+
+    def amended(self, removed: "Peers", added: "Peers") -> "Peers":
+        """A member that has changed is in both: as it was, and as it is."""
+        leading = Counter(self.leading) - Counter(removed.leading) + Counter(added.leading)
+        uses = AmendedTally(self.uses, removed.uses.merged(), added.uses.merged())
+        return Peers(self.ids - removed.ids | added.ids, uses, dict(leading))
+
+    @cached_property
+    def pool(self) -> dict[str, int]:
+        """The paper's K."""
+        return bounded(self.leading, LARGEST_POOL)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -107,7 +162,7 @@ class Peers:
 
     @cached_property
     def occurrences(self) -> int:
-        return int(self.uses.counts[:, 1].sum())
+        return self.uses.column_sum(1)
 
     @cached_property
     def pool_digest(self) -> bytes:
@@ -132,7 +187,7 @@ class Peers:
         return self.counts(key_hashes(keys), without)[:, 0], self.count_without(without)
 
     def to_bytes(self) -> bytes:
-        return pack({"ids": sorted(self.ids, key=str), "pool": self.pool}, self.uses)
+        return pack({"ids": sorted(self.ids, key=str), "pool": self.leading}, self.uses.merged())
 
     @classmethod
     def from_bytes(cls, data: bytes | memoryview) -> "Peers":
@@ -140,11 +195,11 @@ class Peers:
         return cls(frozenset(header["ids"]), Tally(*uses), header["pool"])
 
 
-def bounded(pool: Counter[str]) -> dict[str, int]:
+def bounded(pool: dict[str, int], size: int) -> dict[str, int]:
     """The smallest hashes make a fair sample, and the same one in whatever order members come."""
     keys = list(pool)
-    if len(keys) > LARGEST_POOL:
-        keys = [keys[row] for row in key_hashes(keys).argsort()[:LARGEST_POOL]]
+    if len(keys) > size:
+        keys = [keys[row] for row in key_hashes(keys).argsort()[:size]]
     return {key: pool[key] for key in sorted(keys)}
 
 
@@ -184,6 +239,10 @@ class PeerIndex:
     """Sorted. `owners` (rows of `ids`) and `weights` are parallel to it."""
     owners: np.ndarray
     weights: np.ndarray
+    outdated: frozenset[Id] = frozenset()
+    """Members that have left or changed since."""
+    later: "PeerIndex | None" = None
+    """Members that have come or changed since."""
 
     @classmethod
     def of(cls, members: Iterable[Member], statistics: CollectionStatistics) -> "PeerIndex":
@@ -201,6 +260,10 @@ class PeerIndex:
         order = np.argsort(all_terms, kind="stable")
         return cls(ids, all_terms[order], owners[order], np.concatenate(weights)[order])
 
+    def amended(self, removed: "PeerIndex", added: "PeerIndex") -> "PeerIndex":
+        """The other members keep the weights that their terms had."""
+        return replace(self, outdated=frozenset(removed.ids), later=added)
+
     def nearest(
         self, member: Member, statistics: CollectionStatistics, count: int = 10
     ) -> list[Neighbour]:
@@ -213,7 +276,8 @@ class PeerIndex:
         owners, products = self.owners[postings], self.weights[postings] * weights.repeat(lengths)
         similarities = np.bincount(owners, products, len(self.ids))
         order = np.argsort(-similarities, kind="stable")[: np.count_nonzero(similarities)]
-        return [
+        left_out = self.outdated | {member.id}
+        found = [
             Neighbour(
                 self.ids[row],
                 float(similarities[row]),
@@ -221,16 +285,18 @@ class PeerIndex:
                     member, self.terms[postings[owners == row]], products[owners == row]
                 ),
             )
-            for row in islice((row for row in order if self.ids[row] != member.id), count)
+            for row in islice((row for row in order if self.ids[row] not in left_out), count)
         ]
+        found += self.later.nearest(member, statistics, count) if self.later else []
+        return sorted(found, key=lambda each: -each.similarity)[:count]
 
     def to_bytes(self) -> bytes:
         return pack(self.ids, [self.terms, self.owners, self.weights])
 
     @classmethod
     def from_bytes(cls, data: bytes | memoryview) -> "PeerIndex":
-        ids, arrays = unpack(data)
-        return cls(ids, *arrays)
+        ids, (terms, owners, weights) = unpack(data)
+        return cls(ids, terms, owners, weights)
 
 
 def shared_phrases(member: Member, terms: np.ndarray, products: np.ndarray) -> list[str]:

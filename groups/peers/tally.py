@@ -55,6 +55,36 @@ class Tally(NamedTuple):
         occurrences = self.counts[:, -1]
         return Tally(self.hashes, np.column_stack((np.ones_like(occurrences), occurrences)))
 
+    def column_sum(self, column: int) -> int:
+        return int(self.counts[:, column].sum())
+
+    def merged(self) -> "Tally":
+        return self
+
+
+class AmendedTally(NamedTuple):
+    """A large tally with a small change, which is applied to each look-up and copies nothing."""
+
+    base: "Tally | AmendedTally"
+    removed: Tally
+    added: Tally
+
+    def lookup(self, hashes: np.ndarray) -> np.ndarray:
+        return self.base.lookup(hashes) - self.removed.lookup(hashes) + self.added.lookup(hashes)
+
+    def column_sum(self, column: int) -> int:
+        return (
+            self.base.column_sum(column)
+            - self.removed.column_sum(column)
+            + self.added.column_sum(column)
+        )
+
+    def merged(self) -> Tally:
+        # Unsigned numbers wrap around, so adding the negation subtracts.
+        parts = self.base.merged(), self.added, Tally(self.removed.hashes, -self.removed.counts)
+        hashes, counts = Tally.of(*map(np.concatenate, zip(*parts, strict=True)))
+        return Tally(hashes[counts[:, 0] > 0], counts[counts[:, 0] > 0])
+
 
 class RunningTally:
     """Holds little more than its total in memory, however many tallies are added."""

@@ -33,6 +33,22 @@ class Hits(NamedTuple):
     weights: NDArray[np.float32]
 
 
+class TermCounts(NamedTuple):
+    terms: Terms
+    counts: NDArray[np.uint16]
+    norm: float
+
+    @classmethod
+    def of(cls, text: str) -> Self:
+        """A long text first loses the pairs that it uses once."""
+        found = Counter(terms_in(text) if text else ())
+        kept = list(found)
+        if len(kept) > MOST_TERMS:
+            kept = sorted(kept, key=lambda term: (" " in term) / 2 - found[term])[:MOST_TERMS]
+        counts = np.array([min(found[term], MOST_COUNTED) for term in kept], np.uint16)
+        return cls(hashed(kept), counts, float(np.linalg.norm(1 + np.log(counts))))
+
+
 class Postings(NamedTuple):
     terms: Terms
     entries: NDArray[np.uint16]
@@ -40,13 +56,19 @@ class Postings(NamedTuple):
     """One for each text."""
 
     @classmethod
-    def of(cls, texts: Iterable[str]) -> Self:
-        terms, counts = zip(*map(_counted, texts), strict=True)
+    def of(cls, texts: Iterable[TermCounts]) -> Self:
+        terms, counts, norms = zip(*texts, strict=True)
         rows = np.repeat(np.arange(len(terms), dtype=np.uint16), list(map(len, terms)))
         entries = rows << COUNT_BITS | np.concatenate(counts)
-        norms = np.array([np.linalg.norm(1 + np.log(own)) for own in counts], np.float32)
         order = np.argsort(flat := np.concatenate(terms), kind="stable")
-        return cls(flat[order], entries[order], norms)
+        return cls(flat[order], entries[order], np.array(norms, np.float32))
+
+    def by_text(self) -> list[TermCounts]:
+        """The inverse of `of`."""
+        order = np.argsort(rows := self.entries >> COUNT_BITS, kind="stable")
+        cuts = rows[order].searchsorted(np.arange(1, len(self.norms)))
+        terms, counts = self.terms[order], self.entries[order] & MOST_COUNTED
+        return list(map(TermCounts, np.split(terms, cuts), np.split(counts, cuts), self.norms))
 
     def texts_with(self, wanted: Terms) -> NDArray[np.intp]:
         return self.terms.searchsorted(wanted, "right") - self.terms.searchsorted(wanted)
@@ -61,15 +83,6 @@ class Postings(NamedTuple):
         return Hits(terms, rows, (1 + np.log(entries & MOST_COUNTED)) / self.norms[rows])
 
 
-def _counted(text: str) -> tuple[Terms, NDArray[np.uint16]]:
-    """A long text first loses the pairs that it uses once."""
-    counts = Counter(terms_in(text) if text else ())
-    kept = list(counts)
-    if len(kept) > MOST_TERMS:
-        kept = sorted(kept, key=lambda term: (" " in term) / 2 - counts[term])[:MOST_TERMS]
-    return hashed(kept), np.array([min(counts[term], MOST_COUNTED) for term in kept], np.uint16)
-
-
 INDEX_VERSION = "2"
 SEGMENT_SIZE = MOST_TEXTS
 # Enough of a body to fill the encoder.
@@ -81,6 +94,16 @@ class IndexedPaper(Protocol):
     title: str
     abstract: str
     body: str
+
+
+class PaperTerms(NamedTuple):
+    summary: TermCounts
+    whole: TermCounts
+
+    @classmethod
+    def of(cls, paper: IndexedPaper) -> Self:
+        whole = paper.body and join_text(paper.title, paper.abstract, paper.body)
+        return cls(TermCounts.of(join_text(paper.title, paper.abstract, "")), TermCounts.of(whole))
 
 
 class Encodes(Protocol):
@@ -117,7 +140,7 @@ class Segment:
     def of(
         cls,
         ids: Sequence[int],
-        papers: Sequence[IndexedPaper],
+        papers: Sequence[PaperTerms],
         encoded: Sequence[bytes],
         encoder: str,
     ) -> Self:
@@ -134,9 +157,13 @@ class Segment:
             np.array(list(map(bool, encoded))),
             np.concatenate((public, private[private_rows])),
             private_rows,
-            Postings.of(join_text(paper.title, paper.abstract, "") for paper in papers),
-            Postings.of(p.body and join_text(p.title, p.abstract, p.body) for p in papers),
+            Postings.of(paper.summary for paper in papers),
+            Postings.of(paper.whole for paper in papers),
         )
+
+    def papers(self) -> list[PaperTerms]:
+        """From which the next segment can be made without reading the same texts again."""
+        return list(map(PaperTerms, self.summaries.by_text(), self.wholes.by_text()))
 
     def postings(self, public: bool) -> list[Postings]:
         return (

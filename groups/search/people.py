@@ -21,6 +21,7 @@ from groups.search.index import (
     SEGMENT_SIZE,
     Encodes,
     PaperIndex,
+    PaperTerms,
     QueryFit,
     Scores,
     Segment,
@@ -193,7 +194,7 @@ class Library:
         for batch in in_batches((record for record in records if record.authors), SEGMENT_SIZE):
             ids = range(len(papers), len(papers) + len(batch))
             encoded = [encode_paper(record, encoder) if encoder else b"" for record in batch]
-            segments.append(Segment.of(ids, batch, encoded, ""))
+            segments.append(Segment.of(ids, list(map(PaperTerms.of, batch)), encoded, ""))
             for number, record in zip(ids, batch, strict=True):
                 mentions += mentions_in(number, record.authors)
                 papers.append((record.id, record.title))

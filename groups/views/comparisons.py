@@ -18,13 +18,12 @@ from corpus.access import fetch
 from corpus.models import Collection, Role
 from groups.comparisons import Comparison, compare, fit_of, gaps_between
 from groups.evidence import why_not, with_evidence
-from groups.knowledge import NotReady
+from groups.knowledge import GROUPS
 from groups.members import MEMBERS_COUNTED, Scope, members_matching
-from groups.methods.table import GroupSettings
+from groups.methods.table import DEFAULT_METHOD, GroupSettings
 from groups.models import Group, Kind
 from groups.peer_sets import PeerSet, peer_set
-from groups.rankings import settings_from, usable_methods
-from groups.refresh import pending_job
+from groups.rankings import lag_of, offered_methods, settings_from
 
 MOST_COLUMNS = 4
 WITHOUT_A_GROUP = {"everyone": "Everyone else", "nearest": "Nearest peers"}
@@ -106,14 +105,14 @@ def _choices_of(request: HttpRequest, pk: int) -> ComparisonChoices:
 
 def _attempt(request: HttpRequest, context: dict[str, Any], work: Callable[[], T]) -> T | None:
     """What goes wrong is said beside the form, where the reader can choose again."""
+    method = context["settings"].method if "settings" in context else DEFAULT_METHOD
+    context["lag"] = lag_of(context["choices"].scope, GROUPS, method)
     try:
         return work()
     except InputError as error:
         if "download" in request.GET:
             raise
         context["problem"] = str(error)
-        if isinstance(error, NotReady):
-            context["job"] = pending_job(context["choices"].scope)
         return None
 
 
@@ -153,7 +152,7 @@ def across_groups(request: HttpRequest, pk: int) -> HttpResponseBase:
     context |= {
         "comparison": comparison,
         "kept": [(k, v) for k, values in request.GET.lists() if k != "why" for v in values],
-        "methods": usable_methods(scope),
+        "methods": offered_methods(scope),
         "slots": choices.slots("Among", "And among", "Third group", "Fourth group"),
     }
     return render_page(request, "groups/compare/across.html", context)

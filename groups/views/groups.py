@@ -21,7 +21,7 @@ from corpus.models import Collection, Job, Role
 from corpus.models.jobs import JobQuerySet
 from groups.changes import add_members, added_by_hand, drop_added, remove_members, rename_group
 from groups.forms import WAYS, RenameForm
-from groups.knowledge import NotReady
+from groups.knowledge import GROUPS, NotReady
 from groups.members import MEMBERS_COUNTED, Scope, as_id, members_matching, visible_groups
 from groups.membership import ROWS_A_WRITE, members_by_rule
 from groups.methods.table import GroupSettings
@@ -30,8 +30,14 @@ from groups.origins import CLUSTERS_JOB
 from groups.overviews import Cell, heat_map_rows, heat_rows, is_stored, phrase_rows, uniting
 from groups.peer_sets import PeerSet, group_peers
 from groups.phrases.ranking import Ranking
-from groups.rankings import is_usable, rankings_among, settings_from, usable_methods
-from groups.refresh import GROUPS_JOB, pending_job
+from groups.rankings import (
+    check_usable,
+    is_usable,
+    lag_of,
+    offered_methods,
+    rankings_among,
+    settings_from,
+)
 
 MEMBERS_A_PAGE = 20
 FOUND_AT_ONCE = 10
@@ -81,23 +87,14 @@ def group_page(request: HttpRequest, pk: int) -> HttpResponseBase:
         "size": scope.members(group).count(),
         "page": page,
         "settings": settings,
-        "methods": usable_methods(scope),
-        "job": None if scope.public else _own_job(group),
+        "methods": offered_methods(scope),
+        "lag": lag_of(scope, GROUPS, settings.method),
     }
     try:
         context |= _results(group_peers(scope, group), list(page), settings)
     except NotReady:
         context["rows"] = [HeatMapRow(member, None, []) for member in page]
-        context["job"] = context["job"] or pending_job(scope)
     return render_page(request, "groups/group.html", context)
-
-
-def _own_job(group: Group) -> Job | None:
-    """The one at work, or else its last, if that left work undone that nothing has done since."""
-    own = Q(link=group.get_absolute_url())
-    last = group.collection.jobs.filter(own | Q(key=GROUPS_JOB)).first()
-    undone = last if last and last.key != GROUPS_JOB and last.can_retry else None
-    return group.collection.jobs.active().filter(own).first() or undone
 
 
 def _results(peers: PeerSet, members: Sequence[Any], settings: GroupSettings) -> dict[str, Any]:
@@ -122,8 +119,7 @@ def _download(wanted: str, peers: PeerSet, settings: GroupSettings) -> HttpRespo
     if wanted == "phrases":
         if scope.public and peers.ids is None and not is_stored(peers, settings):
             raise InputError("Sign in to download so large a group with settings of your own.")
-        if not is_usable(scope, settings.method):
-            raise InputError("This method needs the hierarchy, which has not been learned yet.")
+        check_usable(scope, settings.method)
         return csv_download(f"{peers.label} phrases", phrase_rows(peers, settings))
     if wanted == "heat":
         return csv_download(f"{peers.label} heat map", heat_map_rows(peers))

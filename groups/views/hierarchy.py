@@ -17,12 +17,13 @@ from common.pages import paged, query_of, render_page
 from corpus.access import fetch, signed_in
 from corpus.imports.uploads import as_sources
 from corpus.models import Collection, Role, User
+from corpus.pipeline import pending, rebuild
 from groups.forms import HierarchyForm
+from groups.hierarchies import FEWEST_DOCUMENTS, is_due
 from groups.hierarchy.model import HierarchyReport, Pair
 from groups.hierarchy.readers import read_hierarchy
-from groups.knowledge import Knowledge
+from groups.knowledge import HIERARCHY, Knowledge
 from groups.models import Hierarchy
-from groups.refresh import FEWEST_DOCUMENTS, start_training
 
 
 def inputs_of(collection: Collection) -> Hierarchy:
@@ -50,8 +51,8 @@ def retrain(
         inputs.vectors_file, inputs.vectors_name = (upload, upload.name) if upload else ("", "")
     inputs.seed, inputs.notice = values["seed"] or 0, ""
     with transaction.atomic():
+        inputs.job = rebuild(inputs.collection, HIERARCHY, user)
         inputs.save()
-        start_training(inputs.collection, user)
 
 
 def _charts_of(report: HierarchyReport) -> dict[str, str]:
@@ -104,5 +105,6 @@ def hierarchy_page(request: HttpRequest, pk: int) -> HttpResponseBase:
             retrain(inputs, form.cleaned_data, signed_in(request), request)
             return redirect("hierarchy", pk)
     context = {"inputs": inputs, "form": form, "model": model, "fewest": FEWEST_DOCUMENTS}
+    context["job"] = pending(collection, HIERARCHY) if is_due(collection) else inputs.job
     context |= _report_context(request, report) if report else {}
     return render_page(request, "groups/hierarchy.html", context)

@@ -19,7 +19,7 @@ from corpus.people.decisions import disown, opt_out
 from corpus.team import shared_url
 from groups.corrections import Corrections, check_may_correct, correct, may_correct
 from groups.forms import DirectoryFilters
-from groups.knowledge import NotReady
+from groups.knowledge import DIRECTORY, GROUPS, PEERS
 from groups.members import Scope, as_id, members_matching
 from groups.models import Kind
 from groups.peer_sets import peer_set
@@ -33,8 +33,7 @@ from groups.profiles import (
     similar_people,
     with_rankings,
 )
-from groups.rankings import settings_from, usable_methods
-from groups.refresh import pending_job
+from groups.rankings import lag_of, offered_methods, settings_from
 
 SHOWN_PHRASES = 6
 PAPERS_A_PAGE = 15
@@ -65,7 +64,7 @@ def directory(request: HttpRequest, pk: int) -> HttpResponseBase:
         "group": group,
         "groups": scope.groups(),
         "tags": commonest_tags(collection),
-        "job": pending_job(scope),
+        "lag": lag_of(scope, GROUPS if group else DIRECTORY),
     }
     return render_page(request, "groups/profiles/directory.html", context)
 
@@ -87,13 +86,14 @@ def correctable_person(request: HttpRequest, pk: int) -> Person:
 def _phrases_context(request: HttpRequest, person: Person, scope: Scope) -> dict[str, Any]:
     settings = settings_from(scope, request.GET)
     context: dict[str, Any] = {"person": person, "settings": settings}
-    context["methods"] = usable_methods(scope)
+    choice = request.GET.get("peers", "")
+    context["methods"] = offered_methods(scope)
+    context["lag"] = lag_of(scope, GROUPS if choice.startswith("group") else PEERS, settings.method)
     try:
-        peers = peer_set(scope, request.GET.get("peers", ""), person.pk)
+        peers = peer_set(scope, choice, person.pk)
         context["profile"] = Profile.of(person, peers, settings)
     except InputError as error:
         context["problem"] = str(error)
-        context["job"] = pending_job(scope) if isinstance(error, NotReady) else None
     if may_correct(access_of(request), person):
         corrections = Corrections(list(person.corrections.all())).in_force
         pinned = [str(row) for row in corrections if row.pinned]

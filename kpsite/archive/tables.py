@@ -307,7 +307,7 @@ LEFT_OUT = {
         "extraction.SearchText "
         "corpus.Fingerprint extraction.StoredAnalysis extraction.PhraseUse extraction.Phrase "
         "groups.StoredSummary groups.Artefact groups.ArtefactPart groups.StoredRanking "
-        "groups.PaperVector groups.StoredSegment groups.PeopleStamp"
+        "groups.PaperVector groups.StoredSegment groups.PeopleStamp groups.FormerSummary"
     ),
     "It belongs to the installation or its visitors": (
         "groups.StoredEncoder groups.PastedText groups.SearchCount"

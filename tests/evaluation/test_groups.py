@@ -85,7 +85,7 @@ def test_frozen_group_gold_scores_an_upload_whatever_becomes_of_the_group(collec
 
 
 def test_contrast_is_tuned_to_group_gold_and_can_be_rolled_back(collection, monkeypatch):
-    monkeypatch.setattr("groups.refresh.FEWEST_DOCUMENTS", 100)
+    monkeypatch.setattr("groups.hierarchies.FEWEST_DOCUMENTS", 100)
     group_of(collection, 50, lambda record: record.keyphrases)
     lesson = start_lesson(collection, "groups:document")
     run_jobs()

@@ -90,7 +90,7 @@ def test_a_campaign_goes_on_and_its_suggestions_are_learned_again(collection, an
 
 
 def test_a_tuned_contrast_is_learned_again_on_the_new_model(collection, monkeypatch):
-    monkeypatch.setattr("groups.refresh.FEWEST_DOCUMENTS", 100)
+    monkeypatch.setattr("groups.hierarchies.FEWEST_DOCUMENTS", 100)
     group_of(collection, 50, lambda record: record.keyphrases)
     start_lesson(collection, "groups:document")
     run_jobs()

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from common.errors import InputError
-from groups.search.index import MOST_TEXTS, PaperIndex, Postings, Segment
+from groups.search.index import MOST_TEXTS, PaperIndex, PaperTerms, Postings, Segment, TermCounts
 from groups.search.people import Authors, rank_people, reasons_for
 from groups.search.query import ExpertQuery, hashed
 from tests.people import record
@@ -16,7 +16,10 @@ texts = st.lists(st.sampled_from(WORDS), max_size=6).map(" ".join)
 def index_of(titles, size=512):
     ids = range(len(titles))
     parts = (ids[start : start + size] for start in ids[::size])
-    segments = (Segment.of(p, [record(titles[n]) for n in p], [b""] * len(p), "") for p in parts)
+    segments = (
+        Segment.of(p, [PaperTerms.of(record(titles[n])) for n in p], [b""] * len(p), "")
+        for p in parts
+    )
     return PaperIndex([Segment.from_bytes(segment.to_bytes()) for segment in segments])
 
 
@@ -80,7 +83,7 @@ def test_of_a_long_call_the_sentences_about_the_papers_are_encoded():
 
 def test_the_last_text_of_a_segment_and_a_very_frequent_word_are_indexed():
     texts = ["kelp. otter. otter", *[""] * (MOST_TEXTS - 2), "kelp. " * 500]
-    hits = Postings.of(texts).hits(hashed(["kelp"]))
+    hits = Postings.of(map(TermCounts.of, texts)).hits(hashed(["kelp"]))
     assert hits.rows.tolist() == [0, MOST_TEXTS - 1]
     assert hits.weights == pytest.approx([1 / np.hypot(1, 1 + np.log(2)), 1])
 

@@ -11,6 +11,7 @@ from extraction import results
 from extraction.results import KEYPHRASES
 from extraction.runs import AUTOMATIC
 from groups.changes import create_group
+from groups.knowledge import GROUPS
 from groups.models import Kind
 from groups.origins import start_clustering
 from tests.factories import make_document, run_jobs
@@ -82,7 +83,7 @@ def test_a_group_and_a_clustering_show_their_own_stopped_jobs(
     run_jobs()
     client = client_of(curator)
     group = create_group(collection, "Sea", Kind.DOCUMENT, [paper.pk for paper in papers])
-    cancel_job(collection.jobs.get(link=group.get_absolute_url()).pk)
+    cancel_job(collection.jobs.get(key=GROUPS).pk)
     client.post(retry_address(client.get(group.get_absolute_url()).text))
     run_jobs()
     assert "/retry/" not in client.get(group.get_absolute_url()).text

@@ -5,9 +5,11 @@ from django.urls import reverse
 
 from corpus.jobs.batches import work_until_idle
 from corpus.models import Job
-from groups import refresh
-from groups.models import Hierarchy
-from groups.refresh import refresh_peers
+from corpus.pipeline import changed
+from groups import hierarchies
+from groups.changes import create_group
+from groups.knowledge import HIERARCHY, PEERS
+from groups.models import Hierarchy, Kind
 from tests.factories import make_document, run_jobs
 from tests.groups.catalogue import FIELDS
 
@@ -30,8 +32,8 @@ def test_groups_get_hscore_by_themselves_and_a_manager_sees_the_training(
     catalogue, collection, page, monkeypatch
 ):
     assert "Nothing has been learned yet" in page()
-    monkeypatch.setattr(refresh, "FEWEST_DOCUMENTS", 18)
-    refresh_peers(collection)
+    monkeypatch.setattr(hierarchies, "FEWEST_DOCUMENTS", 18)
+    changed(collection, PEERS)
     run_jobs()
     assert catalogue.learning.rankings.filter(method="hscore").count() == 6
     assert "right on branches that it did not learn from" in page()
@@ -39,7 +41,38 @@ def test_groups_get_hscore_by_themselves_and_a_manager_sees_the_training(
     assert page("?download=pairs").startswith("\ufeffparent,child,is_child,held_out")
     make_document(collection)
     run_jobs()
-    assert Job.objects.filter(key=refresh.HIERARCHY_JOB).count() == 1
+    assert Job.objects.filter(key=HIERARCHY).count() == 1
+
+
+@pytest.fixture
+def is_queued(catalogue, collection, monkeypatch):
+    collection.groups.all().delete()
+    monkeypatch.setattr(hierarchies, "FEWEST_DOCUMENTS", 18)
+    changed(collection, PEERS)
+    run_jobs()
+    return collection.jobs.filter(key=HIERARCHY).exists
+
+
+def test_nothing_is_learned_until_there_is_a_group(catalogue, collection, is_queued):
+    assert not is_queued()
+    create_group(collection, "All", Kind.DOCUMENT, catalogue.documents().ids())
+    assert is_queued()
+
+
+def test_one_of_the_team_who_asks_for_hscore_has_it_learned(
+    catalogue, collection, is_queued, published, viewer, client, client_of
+):
+    address, member = catalogue.people["Ada"].get_absolute_url(), client_of(viewer)
+    assert 'value="hscore"' in member.get(address).text
+    assert 'value="hscore"' not in client.get(address, {"method": "hscore"}).text
+    assert not is_queued()
+    for _ in range(2):
+        page = member.get(address, {"method": "hscore"}).text
+        assert "has not been learned yet" in page
+        assert "Learn the hierarchy" in page
+    assert collection.jobs.filter(key=HIERARCHY).count() == 1
+    run_jobs()
+    assert "Distinctive phrases" in member.get(address, {"method": "hscore"}).text
 
 
 def test_it_learns_from_an_uploaded_hierarchy_and_vectors(catalogue, collection, page):

@@ -3,17 +3,17 @@ import pytest
 from corpus.documents import delete_document, edit_document
 from corpus.models import Job
 from corpus.people.decisions import disown
-from groups import knowledge, peer_sets, rankings, refresh
+from corpus.pipeline import rebuild, reconcile
+from groups import knowledge, peer_sets, rankings
 from groups.changes import add_members, create_group, remove_members
-from groups.knowledge import NotReady
+from groups.knowledge import GROUPS, PEERS, NotReady
 from groups.learning import activate_tuning, save_tuning
 from groups.members import Scope
 from groups.methods.contrast_model import shipped_model
 from groups.models import Artefact, Kind, StoredRanking
 from groups.origins import group_from_tag
 from groups.peer_sets import peer_set
-from groups.rankings import default_settings, rank, stored_rankings
-from groups.refresh import pending_job, refresh_peers
+from groups.rankings import default_settings, lag_of, rank, stored_rankings
 from tests.factories import make_document, run_jobs
 
 ORCHARDS = "Orchard pruning keeps apple trees healthy. We teach orchard pruning in winter."
@@ -55,7 +55,7 @@ def test_a_refresh_with_nothing_new_writes_nothing(catalogue, collection):
         return [list(m.objects.order_by("pk").values_list("pk")) for m in (Artefact, StoredRanking)]
 
     before = rows()
-    refresh_peers(collection)
+    rebuild(collection, PEERS)
     run_jobs()
     assert rows() == before
 
@@ -83,24 +83,11 @@ def test_a_large_group_waits_for_its_job_and_is_read_in_parts(catalogue, collect
     group = create_group(collection, "All", Kind.DOCUMENT, catalogue.documents().ids())
     with pytest.raises(NotReady):
         peer_set(catalogue.documents(), f"group:{group.pk}")
-    assert pending_job(catalogue.documents()).is_active
+    assert lag_of(catalogue.documents(), GROUPS).job.is_active
     run_jobs()
     peers = peer_set(catalogue.documents(), f"group:{group.pk}").peers
     using, count = peers.using(["marketing", "cholera"])
     assert (using.tolist(), count) == ([6, 1], 18)
-
-
-def test_a_large_collection_is_counted_again_only_after_enough_change(
-    catalogue, collection, monkeypatch
-):
-    monkeypatch.setattr(refresh, "ALWAYS_EXACT_UP_TO", 10)
-    monkeypatch.setattr(refresh, "TOLERATED_SHARE", 0.06)
-    counted = []
-    for title in ("Tidal turbines", "Wave power"):
-        make_document(collection, title)
-        run_jobs()
-        counted.append(catalogue.documents().knowledge.statistics.documents)
-    assert counted == [18, 20]
 
 
 def test_a_tuning_is_used_and_can_be_rolled_back(catalogue, collection):
@@ -115,10 +102,11 @@ def test_a_tuning_is_used_and_can_be_rolled_back(catalogue, collection):
     assert default_settings(catalogue.documents()).method == "contrast"
 
 
-def test_after_an_upgrade_a_member_but_not_the_public_starts_the_recount(catalogue, collection):
+def test_counts_that_this_version_cannot_read_are_made_again(catalogue, collection):
     Artefact.objects.update(version="older")
-    assert pending_job(catalogue.documents(public=True)) is None
-    assert not Job.objects.active()
-    assert pending_job(catalogue.documents()).is_active
+    Job.objects.all().delete()
+    reconcile(collection)
+    assert lag_of(catalogue.documents(public=True)) == (False, None)
+    assert lag_of(catalogue.documents()).job.is_active
     run_jobs()
     assert len(peer_set(Scope(collection, Kind.PERSON), "everyone").peers) == 9
