@@ -2,7 +2,7 @@
 
 Each app lists what it derives as `PRODUCTS`, in its `products.py`. Whoever writes an input calls
 `changed`, and each product that needs it gets a job, which builds only what is out of date and then
-passes the change on. So the job rows are the whole record of what is behind: see `pending`.
+passes the change on. So the job rows are the record of what is behind: see `pending`.
 
 Inputs and products go by name, so that a lower layer can set a higher one going.
 """

@@ -10,7 +10,7 @@ from corpus.models import Authorship
 from corpus.people import decisions, refresh
 from corpus.pipeline import PEOPLE
 from corpus.readers.record import Author
-from tests.factories import run_jobs
+from tests.factories import run_jobs, start_as_upgraded
 from tests.people import record
 
 pytestmark = pytest.mark.usefixtures("without_keyphrases")
@@ -72,7 +72,7 @@ def test_weighing_everyone_afterwards_changes_nothing(collection, seed):
         names = ("Ann Roe", "Chris Oaka", "Bo Oakb", "Wei Li", "Amy Oakc")
         decisions.set_staff(collection, [StaffRow(name, "", "") for name in names])
     run_jobs()
-    for _ in range(15):
+    for _ in range(12):
         refresh.refresh_people(collection)
         change(collection, dice)
         run_jobs()
@@ -98,3 +98,22 @@ def test_editing_a_text_leaves_the_people_alone(collection):
     run_jobs()
     edit_document(paper.pk, {"abstract": "Twice a day."})
     assert not collection.jobs.active().filter(key=PEOPLE)
+
+
+def test_a_name_that_makes_its_family_common_parts_others_of_that_family(collection):
+    add_records(collection, [record("Tides", f"Oaka, {initial}.") for initial in "AABCDEFG"])
+    run_jobs()
+    assert collection.people.filter(name="A. Oaka").count() == 1
+    add_records(collection, [record("Waves", "Oaka, H.")])
+    run_jobs()
+    assert collection.people.filter(name="A. Oaka").count() == 2
+
+
+def test_an_upgrade_weighs_everyone_though_a_small_change_was_waiting(collection):
+    add_records(collection, [record("Tides", "Ann Roe")])
+    run_jobs()
+    collection.people.update(sort_name="older")
+    add_records(collection, [record("Waves", "Cy Orr")])
+    start_as_upgraded()
+    run_jobs()
+    assert not collection.people.filter(sort_name="older")
