@@ -1,9 +1,10 @@
-"""Learning a collection's word vectors and hierarchy network, which only a worker does."""
+"""When a collection's word vectors and hierarchy network are learned, which only a worker does."""
 
 import random
 from collections.abc import Iterator
 from contextlib import nullcontext
 
+from django.db import transaction
 from django.utils import timezone
 
 from common.batches import in_batches
@@ -11,11 +12,12 @@ from common.errors import InputError
 from common.storage import local_copy
 from corpus.jobs.steps import report_progress, step
 from corpus.models import Collection, Job, State
+from corpus.pipeline import changed
 from extraction.ranker.analysis import Analysis
 from extraction.results import stored_analyses
 from groups.hierarchy.model import HierarchyModel
 from groups.hierarchy.taxonomy import Taxonomy
-from groups.knowledge import HIERARCHY, Knowledge, save_artefact
+from groups.knowledge import HIERARCHY, HIERARCHY_ASKED, Knowledge, NotReady, save_artefact
 from groups.members import summaries_of
 from groups.models import Hierarchy
 
@@ -23,6 +25,21 @@ FEWEST_DOCUMENTS = 20
 # Training takes a minute, and moves every hScore a little, so small changes do not set it going.
 GROWTH_BEFORE_RETRAINING = 0.2
 DOCUMENTS_A_QUERY = 100
+
+
+def ask_for_hierarchy(collection: Collection) -> None:
+    """Its row says that it is wanted, so only the first to ask sets anything going."""
+    if Hierarchy.objects.filter(collection=collection).exists():
+        return
+    with transaction.atomic():
+        Hierarchy.objects.get_or_create(collection=collection)
+        changed(collection, HIERARCHY_ASKED)
+
+
+def not_learned(collection: Collection) -> NotReady:
+    is_small = collection.documents.all()[:FEWEST_DOCUMENTS].count() < FEWEST_DOCUMENTS
+    reason = f" That takes at least {FEWEST_DOCUMENTS} documents." if is_small else ""
+    return NotReady(f"This method needs the hierarchy, which has not been learned yet.{reason}")
 
 
 def is_due(collection: Collection) -> bool:

@@ -203,7 +203,7 @@ class StoredSummary(models.Model):
     # That of the analysis.
     stamp = models.CharField(max_length=32, blank=True)
     version = models.CharField(max_length=50)
-    # Differs for every document and every state of it, so that sums of marks reveal any change.
+    # Differs for every document and every summary of it, so that sums of marks reveal any change.
     mark = models.BigIntegerField()
     has_text = models.BooleanField()
     has_body = models.BooleanField()

@@ -5,7 +5,8 @@ the summaries (see `groups.census`), and themes and stored rankings follow the c
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from hashlib import blake2b
 from typing import NamedTuple
 
 from django.db.models import F, QuerySet
@@ -45,7 +46,7 @@ from groups.search.encoder import encoder_name
 from groups.search.index import INDEX_VERSION
 
 # 40 bits: the database can add up the marks of millions of documents.
-MARK_DIGITS = 10
+MARK_BYTES = 5
 UPDATED_FIELDS = ["digest", "recipe", "stamp", "version", "mark", "has_text", "has_body", "data"]
 RULES_A_BATCH = 20
 RANKED_A_BATCH = 200
@@ -53,6 +54,17 @@ RANKED_A_BATCH = 200
 
 def summary_recipe() -> str:
     return recipe_of(SUMMARY_VERSION, analysis_recipe())
+
+
+def mark_of(document_id: int, data: bytes) -> int:
+    """By content, so that a change which leaves the summary as it was goes no further."""
+    content = f"{document_id} {SUMMARY_VERSION} ".encode() + data
+    return int.from_bytes(blake2b(content, digest_size=MARK_BYTES).digest())
+
+
+def doubt_summaries(collection: Collection, document_ids: Sequence[int]) -> None:
+    """A summary leaves out its authors' names, whose change no digest or stamp would show."""
+    StoredSummary.objects.filter(pk__in=document_ids).update(recipe="")
 
 
 def outdated_summaries(collection: Collection) -> list[Step]:
@@ -74,21 +86,25 @@ def summarise_documents(job: Job, document_ids: list[int]) -> None:
     for pk, analysis in stored_analyses(job.collection, analysed.filter(pk__in=documents)):
         document = documents[pk]
         summary = summarise(analysis, document.author_names)
-        made_from = {"digest": document.digest, "recipe": recipe, "stamp": document.stamp}
+        data = summary.to_bytes()
         rows.append(
             StoredSummary(
                 document=document,
                 collection=job.collection,
-                **made_from,
+                digest=document.digest,
+                recipe=recipe,
+                stamp=document.stamp,
                 version=SUMMARY_VERSION,
-                mark=int(recipe_of(pk, made_from)[:MARK_DIGITS], 16),
+                mark=mark_of(pk, data),
                 has_text=bool(summary.keys),
                 has_body=bool(document.body),
-                data=summary.to_bytes(),
+                data=data,
             )
         )
     with unchanged(list(documents.values())) as current:
-        census.keep_summaries(job.collection, current)
+        replaced = StoredSummary.objects.filter(pk__in=current)
+        replaced = replaced.exclude(mark__in=[row.mark for row in rows])
+        census.keep_summaries(job.collection, replaced.values_list("pk", flat=True))
         StoredSummary.objects.bulk_create(
             [row for row in rows if row.document_id in current],
             update_conflicts=True,
@@ -276,6 +292,7 @@ def rankings_version() -> str:
 
 
 PRODUCTS = [
+    Immediate(needs=[DOCUMENTS], build=doubt_summaries),
     Immediate(needs=[LEAVING_DOCUMENTS], build=census.keep_summaries),
     Immediate(needs=[PEOPLE], build=lambda collection, _: sync_departments(collection)),
     Immediate(needs=[PEOPLE], build=lambda collection, _: expert_index.stamp_people(collection)),

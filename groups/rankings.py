@@ -12,14 +12,15 @@ from typing import Any, NamedTuple
 from django.db import transaction
 from django.db.models import QuerySet
 
-from corpus.models import Collection, Job
-from corpus.pipeline import at_work, changed, pending
+from corpus.models import Job
+from corpus.pipeline import at_work, pending
 from extraction.recipes import recipe_of
 from groups.corrections import corrected, corrections_in, settings_for
-from groups.knowledge import HIERARCHY, HIERARCHY_ASKED, PEERS, NotReady
+from groups.hierarchies import ask_for_hierarchy, not_learned
+from groups.knowledge import HIERARCHY, PEERS, NotReady
 from groups.members import Scope, load_members, marks_of
 from groups.methods.table import DEFAULT_METHOD, METHODS, GroupMethod, GroupSettings
-from groups.models import Group, Hierarchy, StoredRanking
+from groups.models import Group, StoredRanking
 from groups.peer_sets import PeerSet, everyone, group_peers
 from groups.peers.member import Member
 from groups.phrases.ranking import RankedPhrase, Ranking, rank_group
@@ -53,20 +54,13 @@ def settings_from(scope: Scope, values: Mapping[str, Any]) -> GroupSettings:
     return settings
 
 
-@transaction.atomic
-def ask_for_hierarchy(collection: Collection) -> None:
-    """Its row says that it is wanted, so only the first to ask sets anything going."""
-    if Hierarchy.objects.defer("topics").get_or_create(collection=collection)[1]:
-        changed(collection, HIERARCHY_ASKED)
-
-
 def is_usable(scope: Scope, method: str) -> bool:
     return not METHODS[method].needs or HIERARCHY in scope.knowledge.artefacts
 
 
 def check_usable(scope: Scope, method: str) -> None:
     if not is_usable(scope, method):
-        raise NotReady("This method needs the hierarchy, which has not been learned yet.")
+        raise not_learned(scope.collection)
 
 
 def offered_methods(scope: Scope) -> list[GroupMethod]:

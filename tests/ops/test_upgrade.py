@@ -9,7 +9,7 @@ from corpus.models import Job
 from corpus.people.rows import movable
 from groups.models import StoredRanking, StoredSegment, StoredSummary
 from kpsite.boot import catch_up
-from tests.factories import make_document, run_jobs
+from tests.factories import make_document, run_jobs, start_as_upgraded
 from tests.ops.commands import embedded, kpsite, output_of
 from tests.ops.store_site import STORED_SITES
 
@@ -63,7 +63,7 @@ def test_what_an_older_version_made_is_made_again_and_nothing_else(collection):
         catch_up()
         assert not Job.objects.active()
         assert model.objects.update(**{field: "old", "recipe": "old"})
-        catch_up()
+        start_as_upgraded()
         run_jobs()
         assert not model.objects.filter(recipe="old")
 

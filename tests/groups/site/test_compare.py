@@ -80,7 +80,7 @@ def test_what_a_shared_course_covers_is_lacking_in_neither_programme(catalogue, 
 def test_bad_choices_get_a_plain_answer(catalogue, collection, get):
     alone = create_group(collection, "Alone", Kind.DOCUMENT, [catalogue.trees.pk])
     assert "“Alone” has no other member with text" in get(group=["everyone", alone.pk]).text
-    assert "to be trained first" in get(method="hscore").text
+    assert "not been learned yet. That takes at least 20 documents" in get(method="hscore").text
     assert "at most 4 groups" in get(group=[1, 2, 3, 4, 5]).text
     assert [get(**bad).status_code for bad in ({"alpha": "nan"}, {"kind": "x"})] == [400, 400]
     for bad in ({"member": "9" * 30}, {"member": "²"}, {"group": ["everyone", "x"]}):

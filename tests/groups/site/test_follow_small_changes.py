@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from corpus.documents import delete_document, edit_document
+from corpus.documents import delete_document, edit_document, save_settings
 from corpus.models import Document
 from corpus.people.decisions import disown, merge, opt_out
 from corpus.pipeline import rebuild
@@ -11,7 +11,7 @@ from groups import census, hierarchies, peer_sets
 from groups.changes import create_group, remove_members
 from groups.corrections import correct
 from groups.knowledge import PEERS
-from groups.members import stream_members
+from groups.members import load_members, stream_members
 from groups.methods.base import Background
 from groups.models import Artefact, FormerSummary, Kind, StoredRanking
 from groups.overviews import found_uniting, uniting
@@ -100,6 +100,40 @@ def test_an_edit_ranks_only_its_authors_again_and_indexes_only_its_text(
     assert set(ranked) == {(dmitri, None), (None, pricing.pk)}
     assert "orchard pruning" in listed(stored_rankings(catalogue.persons(), [dmitri])[dmitri])
     assert read == [pricing]
+
+
+def test_a_change_that_leaves_the_phrases_as_they_were_counts_and_ranks_nothing(
+    catalogue, collection
+):
+    def rows():
+        return [set(m.objects.values_list("pk")) for m in (Artefact, StoredRanking, FormerSummary)]
+
+    before = rows()
+    edit_document(catalogue.trees.pk, {"year": 1999})
+    collection.stop_phrases = "zebra crossing"
+    save_settings(collection, ["stop_phrases"])
+    run_jobs()
+    assert rows() == before
+
+
+def test_a_stop_phrase_leaves_the_lists_of_those_who_used_it(catalogue, collection, listed):
+    ada = catalogue.people["Ada"].pk
+    assert "random forests" in listed(stored_rankings(catalogue.persons(), [ada], top=15)[ada])
+    collection.stop_phrases = "random forests"
+    save_settings(collection, ["stop_phrases"])
+    run_jobs()
+    assert "random forests" not in listed(stored_rankings(catalogue.persons(), [ada], top=15)[ada])
+
+
+def test_a_name_stops_being_a_phrase_once_it_is_an_author_s(catalogue, collection):
+    def phrases():
+        run_jobs()
+        return load_members(catalogue.documents(), [paper.pk])[paper.pk].candidates.keys
+
+    paper = make_document(collection, abstract=f"{ORCHARDS} Your guide is Quentin Marlowe.")
+    assert "quentin marlow" in " ".join(phrases())
+    edit_document(paper.pk, {"authors": [{"name": "Quentin Marlowe"}]})
+    assert "quentin marlow" not in " ".join(phrases())
 
 
 def test_what_lags_catches_up_once_enough_has_changed(catalogue, collection):
