@@ -30,8 +30,8 @@ SECONDS_A_BATCH = 0.5
 
 @transaction.atomic
 def start_deleting(collection: Collection) -> None:
-    _cancel_other_jobs(collection)
     Collection.objects.filter(pk=collection.pk).update(is_deleted=True, published=False)
+    _cancel_other_jobs(collection)
     collection.seats.all().delete()
     collection.invitations.all().delete()
     start_job(collection, f"Delete {collection}", delete_rows, key=DELETION_JOB)

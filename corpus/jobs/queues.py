@@ -45,9 +45,8 @@ def send(batches: Sequence[Batch], *, is_heard: bool = True) -> None:
     if not batches:
         return
     on_its_way = timedelta(seconds=settings.JOB_SILENCE_SECONDS / 6 if is_heard else 0)
-    rows = Batch.objects.filter(pk__in=[batch.pk for batch in batches])
-    unclaimed = rows.filter(state__in=[State.WAITING, State.QUEUED])
-    unclaimed.update(state=State.QUEUED, due_at=timezone.now() + on_its_way)
+    rows = Batch.objects.filter(pk__in=[batch.pk for batch in batches], state=batches[0].state)
+    rows.update(state=State.QUEUED, due_at=timezone.now() + on_its_way)
     if is_heard:
         transaction.on_commit(partial(_publish, batches))
 
