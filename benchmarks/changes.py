@@ -79,7 +79,10 @@ def measure(worker: psutil.Process, size: int) -> bool:
         store_record(collection, next(training))
 
     whole = cost_of(import_all, worker)
-    print(f"The jobs after importing {collection.documents.count():,} abstracts: {whole:.1f} s\n")
+    print(
+        f"The jobs after importing {collection.documents.count():,} abstracts: {whole:.1f} s\n",
+        flush=True,
+    )
     print(
         "| Change | CPU seconds | Slowest | Share of the import | At most |\n|---|--:|--:|--:|--:|"
     )

@@ -121,7 +121,7 @@ def reach_of(collection: Collection, changes: Sequence[Sequence[Any]]) -> Reach 
     entries |= _entries(Authorship.objects.filter(document__in=documents))
     entries |= _with_other_evidence(reach, entries)
     entries |= {Entry(pk, "", Filing(None, None, None, None, None)) for pk in people}
-    rings = []
+    rings: list[Reach] = []
     for _ in range(3):
         entries = index.tied_to(entries | index.variants_of(entries) if rings else entries)
         if len({entry.person for entry in entries}) > MOST_PEOPLE:

@@ -30,7 +30,8 @@ def refresh_people(collection: Collection, reach: Reach | None = None) -> None:
     follow_orcids(collection)
     match_waiting_staff(collection)
     adopt_details(collection)
-    index_names(collection, reach and reach.people | {person.pk for person in people.values()})
+    found = {person.pk for person in people.values()}
+    index_names(collection, reach.people | found if reach else None)
     update_listing(collection)
     with transaction.atomic():
         unreferenced(collection.people.current().filter(listed=False, opted_out=False)).delete()
