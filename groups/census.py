@@ -140,12 +140,6 @@ def summaries_in(members: Iterable[Member]) -> Iterator[Summary]:
     return (summary for member in members for summary in member.documents.values())
 
 
-def has_statistics(now: Census) -> bool:
-    stored = now.scope.knowledge.counts
-    is_whole = made_together(stored, STATISTICS, UNPRUNED_TRAITS)
-    return is_whole and stored[STATISTICS].recipe == now.recipe
-
-
 def count_statistics(collection: Collection) -> None:
     # All other counts are made again after this one, so none needs a former summary any more.
     FormerSummary.objects.filter(collection=collection).delete()
@@ -162,6 +156,8 @@ def amend_statistics(collection: Collection) -> bool:
     documents, census = peers_name(Kind.DOCUMENT), census_name(Kind.DOCUMENT)
     if not made_together(stored, STATISTICS, UNPRUNED_TRAITS, documents, census):
         return False
+    if stored[STATISTICS].recipe == now.recipe:
+        return True
     if not (change := change_since(stored[census], now)):
         return False
     # The documents' counts as each other's peers are the statistics' uses, unpruned.
@@ -202,10 +198,12 @@ def amend_members(scope: Scope, group: Group | None = None) -> bool:
     stored = with_amendments(artefacts_of(scope.collection, group))
     if not has_full_count(scope, stored):
         return False
-    now, statistics = Census.taken(scope, group), scope.knowledge.statistics
+    now = Census.taken(scope, group)
+    if is_counted(scope, stored, now.recipe):
+        return True
     if not (change := change_since(stored[census_name(scope.kind)], now)):
         return False
-    gone, come = change
+    (gone, come), statistics = change, scope.knowledge.statistics
     indexes = PeerIndex.of(gone, statistics), PeerIndex.of(come, statistics)
     stored[index_name(scope.kind)].amend(*indexes, now.recipe)
     stored[peers_name(scope.kind)].amend(Peers.of(gone), Peers.of(come), now.recipe)

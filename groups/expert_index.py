@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from datetime import timedelta
 from itertools import chain, groupby
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
@@ -148,7 +148,7 @@ def build_segments(job: Job, items: list[tuple[int, str]]) -> None:
     for number, recipe in items:
         first = number * SEGMENT_SIZE
         documents = papers_of(job.collection).filter(pk__range=(first, first + SEGMENT_SIZE - 1))
-        place = {"collection": job.collection, "number": number}
+        place: dict[str, Any] = {"collection": job.collection, "number": number}
         if not (papers := terms_of(documents, segments_of(job.collection).filter(**place).first())):
             continue
         ids, digests = zip(*papers, strict=True)

@@ -113,14 +113,12 @@ def summarise_documents(job: Job, document_ids: list[int]) -> None:
         )
 
 
-def outdated_statistics(collection: Collection) -> list[Step]:
-    scope = Scope(collection, Kind.DOCUMENT)
-    if (
-        not scope.knowledge.is_ready
-        and not StoredSummary.objects.filter(collection=collection).exists()
-    ):
+def outdated_counts(collection: Collection) -> list[Step]:
+    """Each step finds out whether it has work, since doing it needs the same census."""
+    has_summaries = StoredSummary.objects.filter(collection=collection).exists()
+    if not has_summaries and not Knowledge(collection).is_ready:
         return []
-    return [] if census.has_statistics(Census.taken(scope)) else [Step(amend_statistics)]
+    return [Step(amend_statistics), Step(amend_everyone)]
 
 
 @step("peers.amend_statistics")
@@ -137,20 +135,9 @@ def count_statistics(job: Job, _: list[None]) -> list[Step]:
     return []
 
 
-def uncounted_kinds(collection: Collection) -> list[Step]:
-    if not Knowledge(collection).is_ready:
-        return []
-    scopes = Scope(collection, Kind.PERSON), Scope(collection, Kind.DOCUMENT)
-    kinds = [
-        scope.kind
-        for scope in scopes
-        if not census.is_counted(scope, scope.knowledge.counts, Census.taken(scope).recipe)
-    ]
-    return [Step(amend_everyone, kinds, len(scopes))]
-
-
 @step("peers.amend_everyone")
-def amend_everyone(job: Job, kinds: list[str]) -> list[Step]:
+def amend_everyone(job: Job, _: list[None]) -> list[Step]:
+    kinds = Kind.PERSON, Kind.DOCUMENT
     rest = [kind for kind in kinds if not census.amend_members(Scope(job.collection, kind))]
     return [Step(count_everyone, rest)] if rest else []
 
@@ -299,7 +286,7 @@ PRODUCTS = [
     Product(
         name=PEERS,
         needs=[KEYPHRASES, PEOPLE],
-        stages=[outdated_summaries, outdated_statistics, uncounted_kinds],
+        stages=[outdated_summaries, outdated_counts],
         title="Find what sets members apart",
         page="groups",
         notice="Profiles, comparisons and the phrases of groups",

@@ -9,7 +9,7 @@ from groups.models import Hierarchy
 def time_learning(use: Use, interface: str) -> Timing:
     """It includes ranking the groups again with what was learned."""
     stored = Hierarchy.objects.filter(collection=collection_of(use))
-    site, before = use.site, stored.get()
+    site, before = use.site, stored.first() or Hierarchy()
     starts = {
         "page": lambda: site.submit(page_of(use, "hierarchy"), seed=before.seed + 1),
         "API": lambda: site.call(

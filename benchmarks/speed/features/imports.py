@@ -42,5 +42,5 @@ CASES = [
     Case("Import, until stored", "command", AUTHORED, time_storing),
     Case("Import, until keyphrases", "page", COURSES, time_upload),
     Case("Import, until keyphrases", "API", COURSES, time_import),
-    Case("Import, until profiles, hierarchy and search by meaning", "API", AUTHORED, time_import),
+    Case("Import, until profiles and search by meaning", "API", AUTHORED, time_import),
 ]
