@@ -23,13 +23,13 @@ class Channel(filesystem.Channel):
     # The watcher sends again what a stopped worker held.
     do_restore = False
 
-    def _put(self, queue: str, payload: Any, **options: Any) -> None:
+    def _put(self, queue: str, message: Any, **options: Any) -> None:  # type: ignore[override]
         """Under another name until it is whole, or a consumer could take it while it is empty."""
-        message = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}.{queue}.msg")
-        draft = message.with_suffix(".draft")
+        file = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}.{queue}.msg")
+        draft = file.with_suffix(".draft")
         try:
-            draft.write_text(dumps(payload))
-            draft.replace(message)
+            draft.write_text(dumps(message))
+            draft.replace(file)
         finally:
             draft.unlink(missing_ok=True)
 

@@ -1,7 +1,5 @@
 """Whether work can go on: what `/healthz` asks, beside whether a worker lives."""
 
-from datetime import timedelta
-
 from celery import current_app
 from django.conf import settings
 from django.db import OperationalError, connection, transaction
@@ -28,8 +26,9 @@ def writes_are_held_up() -> bool:
                 "SELECT 1 FROM pg_stat_activity waiting JOIN pg_stat_activity holding "
                 "ON holding.pid = ANY(pg_blocking_pids(waiting.pid)) "
                 "WHERE waiting.datname = current_database() AND waiting.wait_event_type = 'Lock' "
-                "AND holding.state <> 'active' AND holding.state_change < now() - %s",
-                [timedelta(seconds=seconds)],
+                "AND holding.state <> 'active' "
+                "AND holding.state_change < now() - make_interval(secs => %s)",
+                [seconds],
             )
             return cursor.fetchone() is not None
         usual = cursor.execute("PRAGMA busy_timeout").fetchone()[0]

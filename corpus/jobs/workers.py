@@ -108,8 +108,8 @@ def end_transactions_of_the_dead() -> None:
             "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
             "WHERE datname = current_database() AND usename = current_user "
             "AND starts_with(application_name, 'kpsite worker ') AND application_name <> ALL(%s) "
-            "AND xact_start < now() - %s",
-            [alive, timedelta(seconds=settings.JOB_SILENCE_SECONDS)],
+            "AND xact_start < now() - make_interval(secs => %s)",
+            [alive, settings.JOB_SILENCE_SECONDS],
         )
 
 

@@ -1,5 +1,6 @@
 """How Celery is given batches, and what a worker's crashes are blamed on."""
 
+import shutil
 import subprocess
 import sys
 from datetime import timedelta
@@ -10,6 +11,7 @@ from django.db import connection
 from django.utils import timezone
 from kombu import Connection
 
+from benchmarks.servers import Redis
 from corpus.jobs.batches import ATTEMPTS_ALONE, claim_batch, run_batch
 from corpus.jobs.control import start_job
 from corpus.jobs.folder_broker import Transport
@@ -87,6 +89,31 @@ def test_slow_steps_cannot_keep_a_small_job_waiting(worker, collection, wait_unt
     assert sorted(noted()) == ["began First", "finished Small", "finished Smaller"]
     Collection.objects.create(name="First")
     wait_until(lambda: "began Second" in noted())
+
+
+@pytest.fixture
+def own_redis(worker_environment):
+    """The test's own messages go elsewhere, so each is as good as lost."""
+    if not shutil.which("redis-server"):
+        pytest.skip("Redis is not installed")
+    (redis := Redis()).start()
+    worker_environment["CELERY_BROKER_URL"] = redis.url
+    yield redis
+    redis.stop()
+
+
+def test_work_goes_on_after_a_restart_of_redis(
+    own_redis, impatient, worker, collection, wait_until
+):
+    start_job(collection, "First", linger)
+    wait_until(noted)
+    own_redis.stop()
+    own_redis.start()
+    start_job(collection, "Small", finish)
+    wait_until(lambda: "finished Small" in noted())
+    start_job(collection, "Smaller", finish)
+    wait_until(lambda: "finished Smaller" in noted())
+    assert noted() == ["began First", "finished Small", "finished Smaller"]
 
 
 def test_a_batch_whose_task_is_at_hand_is_left_alone(collection, one_process):
