@@ -1,10 +1,11 @@
 """One set-up's ordeal, and the count of what came through it."""
 
+import math
 import os
 import random
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import count, cycle, islice
 from pathlib import Path
@@ -102,7 +103,7 @@ class Trial:
             feeding = pool.submit(self.feed, over)
             try:
                 for fault in self.faults():
-                    self.wait_for_work()
+                    self.wait_for_work(feeding)
                     time.sleep(dice.uniform(0, 0.5 if self.is_short else 2))
                     fault()
                     is_kill = fault in self.set_up.kills
@@ -111,16 +112,20 @@ class Trial:
                 over.set()
             feeding.result()
 
-    def wait_for_work(self) -> None:
+    def wait_for_work(self, feeding: Future[None]) -> None:
         """A fault should meet a site that answers, and a batch that is being worked on."""
         wait_until(self.set_up.site.answers)
         since = timezone.now()
-        insist(Batch.objects.filter(state=State.RUNNING, job__served_at__gt=since).exists)
+        running = Batch.objects.filter(state=State.RUNNING, job__served_at__gt=since)
+        insist(lambda: feeding.done() or running.exists())
+        if feeding.done():
+            feeding.result()
 
     def feed(self, over: Event) -> None:
         for number in count():
             self.play(LARGE_ROUND if number == 0 and not self.is_short else SMALL_ROUND)
-            insist(lambda: over.is_set() or Job.objects.active().count() < 2)
+            # On a busy machine, kills can hold a round up for as long as they last.
+            insist(lambda: over.is_set() or Job.objects.active().count() < 2, math.inf)
             if over.is_set():
                 connection.close()
                 return

@@ -55,7 +55,7 @@ class Round:
         return "papers.jsonl", "\n".join(map(json.dumps, self.records())).encode()
 
 
-def insist(attempt: Callable[[], object]) -> Any:
+def insist(attempt: Callable[[], object], seconds: float = 600) -> Any:
     """As a person would: try again, until it is seen to be done."""
 
     def is_done() -> object:
@@ -66,7 +66,7 @@ def insist(attempt: Callable[[], object]) -> Any:
                 connection.close()
         return False
 
-    return wait_until(is_done, pause=0.2)
+    return wait_until(is_done, seconds, pause=0.2)
 
 
 def import_through_pages(manager: Visitor, name: str, file: tuple[str, bytes]) -> Collection:
