@@ -2,9 +2,9 @@ import django.db.models.deletion
 from django.db import migrations, models
 
 
-def drop_censuses(apps, schema_editor):
-    """They did not say who had which documents. The next full count makes ones that do."""
-    apps.get_model("groups", "Artefact").objects.filter(name__endswith=" census").delete()
+def outdate_censuses(apps, schema_editor):
+    """They did not say who had which documents. The next full count replaces them."""
+    apps.get_model("groups", "Artefact").objects.filter(name__endswith=" census").update(version="")
     if schema_editor.connection.vendor == "postgresql":
         # Pending checks would bar the later changes to tables in this transaction.
         schema_editor.connection.check_constraints()
@@ -17,7 +17,7 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.RunPython(drop_censuses, migrations.RunPython.noop),
+        migrations.RunPython(outdate_censuses, migrations.RunPython.noop),
         migrations.AddField(
             model_name="artefact",
             name="amends",
