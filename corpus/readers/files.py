@@ -240,7 +240,7 @@ class _Reader:
                     record.home = self._left_out(row)
             elif record.id.isdecimal() and len(record.id) < 9 and int(record.id) <= row.line:
                 record.home = self._origin(row, source)
-            self.survey.note_record(source.name, record)
+            self.survey.note_names(source.name, row, self.choices)
             return record
         except Exception as error:
             stub = isinstance(error, NoText) and row.line > 0

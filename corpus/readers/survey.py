@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 
 from corpus.readers.choices import ENCODINGS, Choices
 from corpus.readers.columns import Row, map_columns
-from corpus.readers.record import Record
 
 MOST_COLUMNS = 16_384
 """As many as a spreadsheet can have. Only JSON whose records differ in their keys has more."""
 MOST_TABLES = 50
 MOST_NAMES = 12
 EXAMPLE_LENGTH = 120
+SAMPLED = ("title", "abstract", "body")
 ACCENTED = re.compile(r"\S{0,30}[^\x00-\x7f]\S{0,30}")
 
 
@@ -81,11 +81,16 @@ class Survey:
                     listed = "; ".join(map(str, value)) if isinstance(value, list) else value
                     self.examples[column] = _shown(str(listed))
 
-    def note_record(self, file: str, record: Record) -> None:
+    def note_names(self, file: str, row: Row, choices: Choices) -> None:
+        """From the cells, since cleaning would take the "³" of a misread "Paweł" for a footnote."""
         if file in self.encodings and len(self.names) < MOST_NAMES:
-            names = [author.name[:80] for author in record.authors if not author.name.isascii()]
-            found = names or ACCENTED.findall(record.text[:2000])[:2]
-            self.names |= dict.fromkeys(found[: MOST_NAMES - len(self.names)])
+            mapping = map_columns(row, choices)
+            authors = (row.cells[column] for column in mapping.get("authors", ())[:1])
+            listed = (each if isinstance(each, list) else str(each).split(";") for each in authors)
+            names = [str(name).strip()[:80] for each in listed for name in each]
+            texts = (str(row.cells[c])[:2000] for f in SAMPLED for c in mapping.get(f, ()))
+            found = [n for n in names if not n.isascii()] or ACCENTED.findall(" ".join(texts))[:2]
+            self.names |= dict.fromkeys(map(_shown, found[: MOST_NAMES - len(self.names)]))
 
     @property
     def left_out(self) -> list[str]:

@@ -100,7 +100,7 @@ def test_a_damaged_byte_is_refused_or_harmless(collection):
 
 def test_work_done_during_a_download_never_breaks_the_archive(world):
     members = {}
-    for name, pieces in zip_file._members(world.collection):
+    for name, pieces in zip_file._files(world.collection):
         members[name] = b"".join(p.encode() if isinstance(p, str) else p for p in pieces)
         if name == "documents.jsonl":
             world.groups[0].members.create(document=make_document(world.collection, tags=["new"]))
