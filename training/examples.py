@@ -15,7 +15,7 @@ from extraction.ranker.features.layout import Layout
 from extraction.ranker.knowledge import Count, CountTable, Statistics, shorten
 from extraction.ranker.labels import gold_flags, gold_stems
 from extraction.text.document import ParsedDocument
-from extraction.text.keys import Hashes, hash_keys
+from extraction.text.hashes import Hashes, hash_keys
 from extraction.text.stemmers import porter_stems
 from extraction.text.tokens import Flags, tokenise
 

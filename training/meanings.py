@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from corpus.readers.record import Record
 from extraction.ranker.knowledge import MEANING_DIMENSIONS, MEANING_SCALE
 from extraction.ranker.shipped import MEANINGS_FILE
-from extraction.text.keys import hash_keys, word_key
+from extraction.text.hashes import hash_keys
+from extraction.text.keys import word_key
 from extraction.text.languages import english_tags
 from extraction.text.tokens import tokenise
 from extraction.vectors.word_vectors import unit

@@ -50,7 +50,7 @@ def _hash(collection_id: int, text: str) -> int:
     return int.from_bytes(blake2b(f"{collection_id} {text}".encode(), digest_size=7).digest())
 
 
-class Entry(NamedTuple):
+class FiledName(NamedTuple):
     """A spelling in a paper, or in the name of someone who may have none."""
 
     person: int | None
@@ -64,7 +64,7 @@ class Reach:
 
     collection: Collection
     changed_documents: set[int] = field(default_factory=set)
-    entries: set[Entry] = field(default_factory=set)
+    entries: set[FiledName] = field(default_factory=set)
     inner: "Reach | None" = None
     """The part whose suggestions may change. The rest is there to be compared with."""
 
@@ -117,10 +117,10 @@ def reach_of(collection: Collection, changes: Sequence[Sequence[Any]]) -> Reach 
     authors = [Author(name) for name in names]
     for listed in collection.documents.filter(pk__in=documents).values_list("authors", flat=True):
         authors += [Author(**author) for author in listed]
-    entries = {Entry(None, a.name, Filing.of(collection.pk, a)) for a in authors}
+    entries = {FiledName(None, a.name, Filing.of(collection.pk, a)) for a in authors}
     entries |= _entries(Authorship.objects.filter(document__in=documents))
     entries |= _with_other_evidence(reach, entries)
-    entries |= {Entry(pk, "", Filing(None, None, None, None, None)) for pk in people}
+    entries |= {FiledName(pk, "", Filing(None, None, None, None, None)) for pk in people}
     rings: list[Reach] = []
     for _ in range(3):
         entries = index.tied_to(entries | index.variants_of(entries) if rings else entries)
@@ -138,12 +138,12 @@ def _is_unfiled(collection: Collection) -> bool:
     return unfiled.exists()
 
 
-def _entries(rows: QuerySet[Authorship]) -> set[Entry]:
+def _entries(rows: QuerySet[Authorship]) -> set[FiledName]:
     values = rows.values_list("person", "name", *Filing._fields).distinct()
-    return {Entry(person, name, Filing(*filing)) for person, name, *filing in values}
+    return {FiledName(person, name, Filing(*filing)) for person, name, *filing in values}
 
 
-def _with_other_evidence(reach: Reach, changed: set[Entry]) -> set[Entry]:
+def _with_other_evidence(reach: Reach, changed: set[FiledName]) -> set[FiledName]:
     """A name may make its family common or its block mixed, which bears on their co-authors."""
     names = {parse_name(entry.name) for entry in changed}
     others = reach.names_beside(names)
@@ -163,14 +163,14 @@ class _Index:
     collection: Collection
 
     @cached_property
-    def own_names(self) -> list[Entry]:
+    def own_names(self) -> list[FiledName]:
         """Of the staff, and of those without papers, whom their names alone may tie to others."""
         has_papers = Exists(Authorship.objects.owned().filter(person=OuterRef("pk")))
         staff = self.collection.staff
         people = self.collection.people.filter(~has_papers | Q(pk__in=staff.values("person")))
         rows = [*people.values_list("pk", "name", "orcid")]
         rows += staff.values_list("person", "name", "orcid")
-        return [Entry(pk, n, Filing.of(self.collection.pk, Author(n, o))) for pk, n, o in rows]
+        return [FiledName(pk, n, Filing.of(self.collection.pk, Author(n, o))) for pk, n, o in rows]
 
     @cached_property
     def merges(self) -> list[tuple[int, int]]:
@@ -178,8 +178,8 @@ class _Index:
             self.collection.people.exclude(merged_into=None).values_list("pk", "merged_into")
         )
 
-    def sharing(self, column: str, entries: Iterable[Entry]) -> set[Entry]:
-        def value(entry: Entry) -> int | None:
+    def sharing(self, column: str, entries: Iterable[FiledName]) -> set[FiledName]:
+        def value(entry: FiledName) -> int | None:
             return entry.person if column == "person" else getattr(entry.filing, column)
 
         values = set(map(value, entries)) - {None}
@@ -190,7 +190,7 @@ class _Index:
             found |= _entries(Authorship.objects.filter(**{f"{column}__in": some}))
         return found
 
-    def tied_to(self, entries: set[Entry]) -> set[Entry]:
+    def tied_to(self, entries: set[FiledName]) -> set[FiledName]:
         found, new = set(entries), entries
         while new:
             ties = (
@@ -201,7 +201,7 @@ class _Index:
             found |= new
         return found
 
-    def variants_of(self, entries: set[Entry]) -> set[Entry]:
+    def variants_of(self, entries: set[FiledName]) -> set[FiledName]:
         blocks = {block for entry in entries for block in variant_blocks(parse_name(entry.name))}
         anagrams = self.sharing("letters_key", entries)
         return {e for e in anagrams if not blocks.isdisjoint(variant_blocks(parse_name(e.name)))}

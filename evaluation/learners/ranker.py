@@ -36,7 +36,8 @@ from extraction.ranker.adaptation import (
 from extraction.ranker.labels import gold_flags
 from extraction.ranker.scores import ScoredDocument, chances_of
 from extraction.text.document import ParsedDocument
-from extraction.text.keys import Hashes, hash_keys, phrase_key
+from extraction.text.hashes import Hashes, hash_keys
+from extraction.text.keys import phrase_key
 
 LIKELY = 0.01
 MOST_FREQUENT = 40

@@ -13,11 +13,11 @@ from corpus.models import Collection, User
 from corpus.models.jobs import ACTIVE
 from corpus.readers.record import Record
 from evaluation.gold import Texts
-from evaluation.learning import can_run, retune
+from evaluation.learning import retune
 from evaluation.models import Report, ReportItem, Upload
 from extraction.methods import DEFAULT_METHOD
 from extraction.models import Result, Run
-from extraction.recipes import extractor_of
+from extraction.recipes import can_run, extractor_of
 from extraction.runs import add_automatic_runs, make_default
 from groups.members import Scope
 from groups.methods.table import GroupMethod, GroupSettings

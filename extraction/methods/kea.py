@@ -14,7 +14,8 @@ from extraction.methods.baselines import best, counts_in_scope, scope_end
 from extraction.methods.settings import Settings
 from extraction.methods.tfidf import DocumentFrequencies
 from extraction.text.document import ParsedDocument
-from extraction.text.keys import Hashes, hash_keys, phrase_key
+from extraction.text.hashes import Hashes, hash_keys
+from extraction.text.keys import phrase_key
 from extraction.text.tokens import Indexes
 
 VERSION = "1"

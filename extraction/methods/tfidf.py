@@ -12,7 +12,7 @@ from extraction.methods.base import Gold, Keyphrase, Rank
 from extraction.methods.baselines import best, counts_in_scope
 from extraction.methods.settings import Settings
 from extraction.text.document import ParsedDocument
-from extraction.text.keys import Hashes, look_up
+from extraction.text.hashes import Hashes, look_up
 
 VERSION = "1"
 

@@ -17,7 +17,7 @@ from extraction.arrays import pack, unpack
 from extraction.ranker.scores import Matrix, chances_of, score, shipped_model
 from extraction.ranker.shipped import VERSION
 from extraction.text.document import ParsedDocument
-from extraction.text.keys import Hashes, look_up
+from extraction.text.hashes import Hashes, look_up
 
 # For each phrase: the documents where it was gold, where it was a candidate, where it was both, and
 # how often the shipped ranker expected it to be gold. For each word: the gold phrases with it.

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from extraction.ranker.shipped import MEANINGS_FILE
-from extraction.text.keys import Hashes, hash_keys, look_up
+from extraction.text.hashes import Hashes, hash_keys, look_up
 from extraction.text.tokens import Indexes, Tokens
 
 MEANING_DIMENSIONS = 64

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from extraction.text.keys import Hashes, hash_keys, look_up
+from extraction.text.hashes import Hashes, hash_keys, look_up
 from extraction.text.languages import CONNECTORS
 from extraction.text.tagger import WordClass
 from extraction.text.tokens import Flags, Indexes, Shape, Span, Tokens, after, before

@@ -16,7 +16,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from extraction.text.keys import REMEMBERED_WORDS, hash_and_shift, word_key
+from extraction.text.hashes import hash_and_shift
+from extraction.text.keys import REMEMBERED_WORDS, word_key
 from extraction.text.languages import stop_words
 from extraction.text.stemmers import root
 from extraction.text.words import (

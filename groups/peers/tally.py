@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from extraction.ranker.analysis import Analysis
-from extraction.text.keys import BASE, hash_keys, look_up, phrase_key
+from extraction.text.hashes import BASE, hash_keys, look_up
+from extraction.text.keys import phrase_key
 from extraction.text.languages import stop_words
 
 ROWS_BEFORE_MERGING = 500_000

@@ -16,7 +16,7 @@ from common.errors import InputError
 from corpus.identity.mentions import mentions_in
 from corpus.identity.register import FileAuthors
 from corpus.readers.record import Record
-from extraction.text.keys import look_up
+from extraction.text.hashes import look_up
 from groups.search.index import (
     SEGMENT_SIZE,
     Encodes,

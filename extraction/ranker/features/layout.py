@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from extraction.text.candidates import LONGEST_PHRASE
 from extraction.text.document import ParsedDocument
-from extraction.text.keys import Hashes
+from extraction.text.hashes import Hashes
 from extraction.text.tokens import Flags, Indexes
 
 Columns = dict[str, NDArray | float]
