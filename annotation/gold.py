@@ -216,7 +216,7 @@ def _keep_texts(collection: Collection, items: QuerySet[Item]) -> dict[int, list
         FrozenText.objects.bulk_create(texts, ignore_conflicts=True)
     papers = defaultdict(list)
     # In the order in which a `Member` reads them.
-    for item_id, pk, _ in sorted(rows, key=lambda row: str(row[1])):
+    for item_id, pk, _ in sorted(rows, key=lambda row: row[1]):
         papers[item_id].append(MemberPaper(pk, digests[pk]))
     return papers
 

@@ -92,7 +92,7 @@ class Opinions:
             by_annotator=self.by_annotator,
             suggested_by=self.suggested_by,
             member_number=item.member_number,
-            papers=[MemberPaper(pk) for pk in sorted(texts, key=str)] if item.peers else None,
+            papers=[MemberPaper(pk) for pk in sorted(texts)] if item.peers else None,
             split=self.split,
         )
 

@@ -132,10 +132,10 @@ class Member:
 
     @cached_property
     def summaries(self) -> dict[Id, Summary]:
-        """The documents that have any candidate, in a fixed order."""
+        """The documents that have any candidate. Their order breaks ties, so 99 precedes 100."""
         return {
             name: self.documents[name]
-            for name in sorted(self.documents, key=str)
+            for name in sorted(self.documents)
             if self.documents[name].keys
         }
 

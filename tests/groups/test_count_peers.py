@@ -78,6 +78,13 @@ def test_ranking_needs_only_what_is_stored():
     )
 
 
+def test_a_member_reads_its_papers_in_one_order_wherever_their_ids_begin():
+    papers = [courses()[name].documents[name] for name in ("pricing", "nutrition")]
+    for first in (1, 9, 99):
+        member = Member(1, dict(enumerate(papers, first)))
+        assert list(member.summaries) == [first, first + 1]
+
+
 def test_counts_stay_in_range_when_a_member_has_changed_since_they_were_stored():
     peers = Peers.of(courses_in("marketing"))
     changed = Member("pricing", courses()["nutrition"].documents)
