@@ -79,7 +79,10 @@ def try_server(site: Site, name: str) -> bool:
     from corpus.models import Collection, User
 
     collection, server = Collection.objects.get(), site.start(*SERVERS[name])
-    member, page = Visitor(site, User.objects.get()), reverse("directory", args=[collection.pk])
+    member, page = (
+        Visitor(site, User.objects.earliest("pk")),
+        reverse("directory", args=[collection.pk]),
+    )
     wait_until(site.answers)
     pages = [f"{page}?page={number + 1}" for number in range(PAGES_EACH)]
     crowded(member, page, pages[:2])
